@@ -1,0 +1,123 @@
+//! What a server offers: its agents, teams and workflows, and how they are set up.
+
+use serde::{Deserialize, Serialize};
+
+use crate::json::{Fields, Json};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    #[default]
+    Agent,
+    Team,
+    Workflow,
+}
+
+impl Kind {
+    pub const ALL: [Self; 3] = [Self::Agent, Self::Team, Self::Workflow];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Agent => "agent",
+            Self::Team => "team",
+            Self::Workflow => "workflow",
+        }
+    }
+
+    pub(super) fn id_and_name_keys(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Agent => ("agent_id", "agent_name"),
+            Self::Team => ("team_id", "team_name"),
+            Self::Workflow => ("workflow_id", "workflow_name"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct EntityRef {
+    pub kind: Kind,
+    /// Empty where only the kind is known, as in the session lists of Agno 2.
+    pub id: String,
+}
+
+impl EntityRef {
+    /// The first of `kinds` that has its id in `fields`.
+    pub(super) fn among(fields: &Fields, kinds: [Kind; 3]) -> Option<Self> {
+        kinds.into_iter().find_map(|kind| Some(Self { kind, id: fields.get(kind.id_and_name_keys().0).some_text()? }))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Entity {
+    pub key: EntityRef,
+    pub name: String,
+    pub role: Option<String>,
+    pub description: Option<String>,
+    pub model: Option<String>,
+    pub mode: Option<String>,
+    pub db_id: Option<String>,
+    pub tools: Vec<String>,
+    pub members: Vec<Entity>,
+}
+
+impl Entity {
+    const MAX_DEPTH: usize = 32;
+
+    /// `None` unless `body` is a list.
+    pub fn parse_list(kind: Kind, body: &str) -> Option<Vec<Self>> {
+        Some(Json::parse_items(body)?.into_iter().filter_map(|item| Self::read(kind, &item.fields(), 0)).collect())
+    }
+
+    fn read(kind: Kind, fields: &Fields, depth: usize) -> Option<Self> {
+        let id = fields.first_text(&["id", "name"])?;
+        let members = fields.get("members").objects().filter(|_| depth < Self::MAX_DEPTH).filter_map(|member| {
+            let kind = if member.get("members").present().is_some() { Kind::Team } else { Kind::Agent };
+            Self::read(kind, &member, depth + 1)
+        });
+        Some(Self {
+            name: fields.get("name").some_text().unwrap_or_else(|| id.clone()),
+            key: EntityRef { kind, id },
+            role: fields.get("role").some_text(),
+            description: fields.get("description").some_text(),
+            model: fields.get("model").fields().first_text(&["model", "id", "name"]),
+            mode: fields.get("mode").some_text(),
+            db_id: fields.get("db_id").some_text(),
+            tools: fields.get("tools").get("tools").objects().map(|tool| tool.text("name")).collect(),
+            members: members.collect(),
+        })
+    }
+
+    /// This entity or one of its members, at any depth.
+    pub fn find(&self, id: &str) -> Option<&Self> {
+        if self.key.id == id { Some(self) } else { self.members.iter().find_map(|member| member.find(id)) }
+    }
+}
+
+/// The version that `/info` reports. Agno 2 has no such route.
+pub fn parse_version(info: &str) -> Option<String> {
+    Fields::parse(info)?.get("agno_version").some_text()
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ServerConfig {
+    pub databases: Vec<String>,
+    /// Suggested prompts by entity id.
+    prompts: Vec<(String, Vec<String>)>,
+}
+
+impl ServerConfig {
+    pub fn parse(body: &str) -> Self {
+        let fields = Fields::parse(body).unwrap_or_default();
+        let (manifest, chat) = (fields.get("manifest").fields(), fields.get("chat").get("quick_prompts").fields());
+        let prompts = manifest.iter().map(|(id, entry)| (id, entry.get("quick_prompts"))).chain(chat.iter());
+        Self {
+            databases: fields.get("databases").texts(),
+            prompts: prompts.map(|(id, list)| (id.to_owned(), list.texts())).collect(),
+        }
+    }
+
+    pub fn prompts(&self, entity_id: &str) -> Vec<String> {
+        let found = self.prompts.iter().find(|(id, prompts)| id == entity_id && !prompts.is_empty());
+        found.map(|(_, prompts)| prompts.clone()).unwrap_or_default()
+    }
+}

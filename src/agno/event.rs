@@ -1,0 +1,243 @@
+//! The events of a run. Agents, teams and workflows share one set: their prefixes end here.
+
+use super::entity::{EntityRef, Kind};
+use super::media::{Media, Reference};
+use super::pause::{Decision, Pause};
+use super::step::{StepEvent, StepFailure};
+use super::tool::ToolCall;
+use crate::json::{Fields, JsonBuf, Shape};
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub origin: Origin,
+    /// Its number in a stream that can be resumed.
+    pub index: Option<u64>,
+    /// The server's clock, in milliseconds but only as exact as a second.
+    pub created_at: Option<f64>,
+    pub kind: EventKind,
+}
+
+/// The run that an event belongs to. An empty `run_id` means the run that the user started.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    pub run_id: String,
+    pub parent_run_id: Option<String>,
+    pub step_id: Option<String>,
+    pub entity: Option<EntityRef>,
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum EventKind {
+    Started {
+        model: Option<String>,
+    },
+    Continued,
+    ModelStarted {
+        model: Option<String>,
+    },
+    ModelCompleted(Metrics),
+    Delta {
+        reasoning: String,
+        output: Output,
+    },
+    ReasoningStep {
+        title: String,
+        text: String,
+    },
+    ToolStarted(ToolCall),
+    ToolCompleted {
+        call: ToolCall,
+        media: Vec<Media>,
+    },
+    ToolFailed {
+        call: ToolCall,
+        error: String,
+    },
+    ToolProgress {
+        call_id: String,
+        report: JsonBuf,
+    },
+    Tasks(Vec<Task>),
+    Step(StepEvent),
+    /// A workflow stopped at a step. What it asks comes with `Paused`, or only in history.
+    StepPaused {
+        step_name: String,
+    },
+    Paused(Pause),
+    /// Not sent by the server: read from the answer to a pause.
+    Decided(Decision),
+    Completed(Box<Outcome>),
+    Failed(String),
+    Cancelled(Output),
+    Other,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Output {
+    pub text: String,
+    pub structured: Option<JsonBuf>,
+    pub media: Vec<Media>,
+    pub references: Vec<Reference>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub output: Output,
+    pub metrics: Metrics,
+    pub failed_steps: Vec<StepFailure>,
+    /// The complete runs of a team's members, unread: only history needs them.
+    pub members: JsonBuf,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Metrics {
+    pub seconds: Option<f64>,
+    pub first_token_seconds: Option<f64>,
+    pub input_tokens: Option<u64>,
+    pub output_tokens: Option<u64>,
+    pub total_tokens: Option<u64>,
+    pub cost: Option<f64>,
+}
+
+/// An entry on the list of a team in tasks mode. An update leaves out what did not change.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Task {
+    pub id: String,
+    pub title: Option<String>,
+    pub assignee: Option<String>,
+    pub status: Option<String>,
+    pub dependencies: Vec<String>,
+}
+
+impl Event {
+    pub fn read(name: &str, fields: &Fields) -> Self {
+        Self {
+            origin: Origin::read(fields),
+            index: fields.get("event_index").count(),
+            created_at: fields.get("created_at").number().map(|seconds| seconds * 1000.0),
+            kind: EventKind::read(name.strip_prefix("Team").unwrap_or(name), fields),
+        }
+    }
+
+    pub fn new(origin: Origin, kind: EventKind) -> Self {
+        Self { origin, index: None, created_at: None, kind }
+    }
+}
+
+impl Origin {
+    pub(super) fn read(fields: &Fields) -> Self {
+        let entity = EntityRef::among(fields, Kind::ALL);
+        Self {
+            run_id: fields.text("run_id"),
+            parent_run_id: fields.get("parent_run_id").some_text(),
+            step_id: fields.get("step_id").some_text(),
+            name: entity.as_ref().and_then(|entity| fields.get(entity.kind.id_and_name_keys().1).some_text()),
+            entity,
+        }
+    }
+}
+
+impl EventKind {
+    fn read(name: &str, fields: &Fields) -> Self {
+        let call = || ToolCall::read(&fields.get("tool").fields());
+        let model = || fields.get("model").some_text();
+        match name {
+            "RunContent" | "ReasoningContentDelta" => {
+                Self::Delta { reasoning: fields.text("reasoning_content"), output: Output::read(fields) }
+            }
+            "RunStarted" | "WorkflowStarted" => Self::Started { model: model() },
+            "RunContinued" | "StepContinued" | "StepExecutorContinued" => Self::Continued,
+            "ModelRequestStarted" => Self::ModelStarted { model: model() },
+            "ModelRequestCompleted" => Self::ModelCompleted(Metrics::read(fields)),
+            "ReasoningStep" => {
+                let step = fields.get("content").fields();
+                let text = step.first_text(&["reasoning", "result", "action"]);
+                Self::ReasoningStep { title: step.text("title"), text: text.unwrap_or_else(|| fields.text("content")) }
+            }
+            "ToolCallStarted" => Self::ToolStarted(call()),
+            "ToolCallCompleted" => Self::ToolCompleted { call: call(), media: Media::all_in(fields) },
+            "ToolCallError" => Self::ToolFailed { call: call(), error: fields.get("error").display() },
+            "CustomEvent" => Self::ToolProgress { call_id: fields.text("tool_call_id"), report: own_fields(fields) },
+            "TaskCreated" | "TaskUpdated" => Self::Tasks(vec![Task::read(fields)]),
+            "TaskStateUpdated" => Self::Tasks(fields.get("tasks").objects().map(|task| Task::read(&task)).collect()),
+            "RunPaused" | "WorkflowPaused" => Self::Paused(Pause::read(fields)),
+            "StepPaused" | "RouterPaused" | "ConditionPaused" | "StepExecutorPaused" | "StepOutputReview" => {
+                Self::StepPaused { step_name: fields.text("step_name") }
+            }
+            "RunCompleted" | "WorkflowCompleted" => Self::Completed(Box::new(Outcome::read(fields))),
+            "RunError" | "WorkflowError" => {
+                let message = fields.get("error").present().unwrap_or(fields.get("content")).display();
+                Self::Failed(message)
+            }
+            "RunCancelled" | "WorkflowCancelled" => Self::Cancelled(Output::read(fields).without_cancel_notice()),
+            _ => StepEvent::read(name, fields).map_or(Self::Other, Self::Step),
+        }
+    }
+}
+
+/// What a tool put in its event, without the fields that every event has.
+fn own_fields(fields: &Fields) -> JsonBuf {
+    const COMMON: &str = "created_at event event_index agent_id agent_name team_id team_name workflow_id \
+        workflow_name run_id parent_run_id workflow_run_id session_id step_id step_name step_index nested_depth \
+        tool_call_id";
+    JsonBuf::object(fields.iter().filter(|(key, _)| !COMMON.split(' ').any(|common| common == *key)))
+}
+
+impl Output {
+    pub(super) fn read(fields: &Fields) -> Self {
+        let content = fields.get("content");
+        Self {
+            text: if content.is_container() { String::new() } else { content.display() },
+            structured: content.is_container().then(|| content.into()),
+            media: Media::all_in(fields),
+            references: Reference::all_in(fields),
+        }
+    }
+
+    /// The server puts a notice where a cancelled run had no text.
+    pub fn without_cancel_notice(mut self) -> Self {
+        let is_notice = self.text.starts_with("Run ") && self.text.ends_with(" was cancelled");
+        if is_notice || self.text == "Operation cancelled by user" {
+            self.text.clear();
+        }
+        self
+    }
+}
+
+impl Outcome {
+    pub(super) fn read(fields: &Fields) -> Self {
+        let members = fields.get("member_responses");
+        Self {
+            output: Output::read(fields),
+            metrics: Metrics::read(&fields.get("metrics").fields()),
+            failed_steps: StepFailure::all_in(fields.get("step_results")),
+            members: if members.shape() == Shape::Array { members.into() } else { JsonBuf::default() },
+        }
+    }
+}
+
+impl Metrics {
+    pub(super) fn read(fields: &Fields) -> Self {
+        Self {
+            seconds: fields.get("duration").number(),
+            first_token_seconds: fields.get("time_to_first_token").number(),
+            input_tokens: fields.get("input_tokens").count(),
+            output_tokens: fields.get("output_tokens").count(),
+            total_tokens: fields.get("total_tokens").count(),
+            cost: fields.get("cost").number(),
+        }
+    }
+}
+
+impl Task {
+    fn read(fields: &Fields) -> Self {
+        Self {
+            id: fields.first_text(&["task_id", "id"]).unwrap_or_default(),
+            title: fields.get("title").some_text(),
+            assignee: fields.get("assignee").some_text(),
+            status: fields.get("status").some_text(),
+            dependencies: fields.get("dependencies").texts(),
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! AgentOS as a client sees it. The only code that knows its routes and JSON keys.
+
+pub mod address;
+#[cfg(target_arch = "wasm32")]
+pub mod client;
+pub mod entity;
+pub mod error;
+pub mod event;
+pub mod frames;
+pub mod media;
+pub mod pause;
+pub mod routes;
+pub mod session;
+pub mod step;
+pub mod stored;
+pub mod tool;
+pub mod upload;

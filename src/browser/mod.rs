@@ -1,0 +1,13 @@
+//! One file for each facility of the browser that the app uses.
+
+pub mod clipboard;
+pub mod clock;
+pub mod files;
+pub mod highlighter;
+pub mod ids;
+pub mod lock;
+pub mod markup;
+pub mod notifications;
+pub mod observers;
+pub mod selection;
+pub mod storage;

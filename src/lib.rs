@@ -1,0 +1,12 @@
+//! Runlane, a workbench for AgentOS. The README has the map of these layers.
+
+pub mod agno;
+#[cfg(target_arch = "wasm32")]
+pub mod browser;
+pub mod json;
+pub mod markdown;
+pub mod model;
+#[cfg(target_arch = "wasm32")]
+pub mod state;
+#[cfg(target_arch = "wasm32")]
+pub mod ui;

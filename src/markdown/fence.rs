@@ -1,0 +1,56 @@
+//! A code block, in pieces that are highlighted one by one.
+
+use super::node::{Element, Node};
+
+const MIN_LINES: usize = 20;
+const MAX_LINES: usize = 200;
+
+pub fn code_block(language: &str, code: &str) -> Node {
+    let label = Element::new("span").with("class", "language").child(language);
+    let copy = Element::new("button").with("type", "button").with("class", "copy-code").child("Copy");
+    let mut lines = Element::new("code");
+    lines.children = pieces(&code.replace("\r\n", "\n").replace(['\r', '\0'], "\u{fffd}")).map(Node::Code).collect();
+    Element::new("div")
+        .with("class", "code")
+        .with("data-language", language)
+        .child(Element::new("div").with("class", "code-bar").child(label).child(copy))
+        .child(Element::new("pre").with("tabindex", "0").child(lines))
+        .into()
+}
+
+/// A piece ends outside any string or comment of several lines, since each is highlighted alone.
+fn pieces(code: &str) -> impl Iterator<Item = String> {
+    const SPANS: [(&str, &str); 5] = [("\"\"\"", "\"\"\""), ("'''", "'''"), ("`", "`"), ("/*", "*/"), ("<!--", "-->")];
+    let mut lines = code.split_inclusive('\n');
+    std::iter::from_fn(move || {
+        let (mut piece, mut closer) = (String::new(), None);
+        for (count, line) in (1..).zip(lines.by_ref()) {
+            piece.push_str(line);
+            let mut rest = line;
+            while let Some(at) = rest.find(['"', '\'', '`', '/', '*', '<', '-']) {
+                rest = &rest[at..];
+                let found = match closer {
+                    Some(end) => rest.starts_with(end).then_some((end, None)),
+                    None => SPANS.iter().find(|span| rest.starts_with(span.0)).map(|span| (span.0, Some(span.1))),
+                };
+                let (mark, next) = found.unwrap_or((" ", closer));
+                (rest, closer) = (&rest[mark.len()..], next);
+            }
+            if count >= MAX_LINES || (count >= MIN_LINES && closer.is_none()) {
+                break;
+            }
+        }
+        Some(piece).filter(|piece| !piece.is_empty())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_docstring_stays_in_one_piece() {
+        let code = "x = 1\n".repeat(18) + "\"\"\"\n" + &"doc\n".repeat(5) + "\"\"\"\n" + &"y = 2\n".repeat(25);
+        assert_eq!(pieces(&code).map(|piece| piece.lines().count()).collect::<Vec<_>>(), [25, 20, 5]);
+    }
+}

@@ -1,0 +1,18 @@
+//! Text to safe blocks, incrementally, and what kind of content a text is.
+
+mod detect;
+mod fence;
+mod inline;
+mod node;
+mod patch;
+mod render;
+mod stream;
+mod tidy;
+
+pub use detect::{Content, detect};
+pub use fence::code_block;
+pub use inline::{host_of, is_safe_link};
+pub use node::{Element, Node, to_html};
+pub use patch::{Edit, Patch};
+pub use render::{plain_text, render};
+pub use stream::Stream;

@@ -1,0 +1,173 @@
+//! Markdown that is still being written. Only its end is parsed again.
+//!
+//! Blocks freeze on complete lines only, and the cut is at a line start. A long fence, table or list
+//! freezes from the inside: what is left of it is parsed behind a short `lead` that reopens it.
+
+use super::node::{Element, Node};
+use super::patch::{Edit, Patch, diff};
+use super::render::{Parsed, parse};
+use super::tidy::{line_start, tidy};
+
+/// A shorter list is parsed whole, because a blank line in it changes the items before.
+const MIN_LIST_ITEMS: usize = 16;
+
+#[derive(Default)]
+pub struct Stream {
+    /// The page, with what is frozen folded into `Node::Frozen`.
+    shown: Vec<Node>,
+    frozen_blocks: usize,
+    /// Where the source that can still change begins.
+    open_from: usize,
+    reopened: Option<Reopened>,
+    /// The end of the complete lines when they were last looked at.
+    checked_to: usize,
+    has_definitions: bool,
+    parsed_bytes: usize,
+}
+
+/// A block whose first items are frozen.
+struct Reopened {
+    lead: String,
+    /// The block with no items, and how many it has frozen.
+    shell: Element,
+    frozen_items: usize,
+    /// A list is reopened by an item of its own, which shows whether the list is loose.
+    lead_item: Option<Node>,
+}
+
+impl Stream {
+    /// `source` must start with the source of the previous call.
+    pub fn update(&mut self, source: &str, is_finished: bool) -> Vec<Patch> {
+        let mut patches = Vec::new();
+        let next = self.parse_open(source, is_finished).unwrap_or_else(|| {
+            *self = Self { has_definitions: self.has_definitions, parsed_bytes: self.parsed_bytes, ..Self::default() };
+            patches.push(Patch { path: Vec::new(), edit: Edit::Splice { keep: 0, nodes: Vec::new() } });
+            self.parse_open(source, is_finished).unwrap_or_default()
+        });
+        let next: Vec<Node> = [Node::Frozen(self.frozen_blocks)].into_iter().chain(next.nodes).collect();
+        self.shown.resize(self.shown.len().max(1), Node::Frozen(0));
+        diff(&self.shown, &next, &mut Vec::new(), &mut patches);
+        self.shown = next;
+        if !is_finished && !self.has_definitions {
+            self.freeze(source);
+        }
+        patches
+    }
+
+    /// The work done so far, for tests of the cost per token.
+    pub fn parsed_bytes(&self) -> usize {
+        self.parsed_bytes
+    }
+
+    fn open_text(&self, source: &str) -> String {
+        let lead = self.reopened.as_ref().map_or("", |block| &block.lead);
+        [lead, source.get(self.open_from..).unwrap_or_default()].concat()
+    }
+
+    /// `None` if the new text changes what is frozen.
+    fn parse_open(&mut self, source: &str, is_whole: bool) -> Option<Parsed> {
+        let text = self.open_text(source);
+        let text = if is_whole { text.as_str().into() } else { tidy(&text) };
+        self.parsed_bytes += text.len();
+        let mut parsed = parse(&text);
+        self.has_definitions |= parsed.has_definitions;
+        if parsed.has_definitions && self.open_from > 0 {
+            return None;
+        }
+        if let Some(block) = &self.reopened {
+            let Node::Element(first) = parsed.nodes.first_mut()? else { return None };
+            let mut rest = std::mem::take(items(first)?);
+            if let Some(lead_item) = &block.lead_item {
+                rest.drain(..rest.len().min(1)).find(|item| item == lead_item)?;
+            }
+            *first = block.shell.clone();
+            *items(first)? = [Node::Frozen(block.frozen_items)].into_iter().chain(rest).collect();
+        }
+        Some(parsed)
+    }
+
+    fn freeze(&mut self, source: &str) -> Option<()> {
+        let lines = &source[..source.rfind('\n')? + 1];
+        if std::mem::replace(&mut self.checked_to, lines.len()) == lines.len() {
+            return None;
+        }
+        let text = self.open_text(lines);
+        let mut exact = self.parse_open(lines, true).filter(|parsed| !parsed.has_definitions)?;
+        let last = exact.nodes.len().checked_sub(1)?;
+        let to_source = |at: usize| (lines.len() + at).checked_sub(text.len());
+        let block_start = line_start(&text, *exact.starts.get(last)?);
+        if last > 0 {
+            // Tidying may be holding something back, and only what is on the page can freeze.
+            (self.shown.get(1..=last)? == &exact.nodes[..last]).then_some(())?;
+            self.open_from = to_source(block_start)?;
+            self.reopened = None;
+            self.frozen_blocks += last;
+            self.shown.splice(..=last, [Node::Frozen(self.frozen_blocks)]);
+        }
+
+        let (Node::Element(block), Some(Node::Element(shown))) = (&mut exact.nodes[last], self.shown.get_mut(1)) else {
+            return None;
+        };
+        let mut settled = std::mem::take(items(block)?);
+        settled.pop();
+        let count = |node: &Node| if let Node::Frozen(count) = node { *count } else { 1 };
+        let frozen_items: usize = settled.iter().map(count).sum();
+        let (lead, cut) = reopening(block, &settled, &text, block_start, &exact.item_starts)?;
+        let lead_item = matches!(block.tag, "ul" | "ol").then(|| first_item(&lead)).flatten();
+        let shown_items = items(shown).filter(|shown| shown.starts_with(&settled))?;
+        self.open_from = to_source(cut)?;
+        shown_items.splice(..settled.len(), [Node::Frozen(frozen_items)]);
+        self.reopened = Some(Reopened { lead, shell: block.clone(), frozen_items, lead_item });
+        Some(())
+    }
+}
+
+/// The pieces of a fence, the rows of a table or the items of a list.
+fn items(block: &mut Element) -> Option<&mut Vec<Node>> {
+    match (block.tag, block.children.last().and_then(Node::element).map(|last| last.tag)) {
+        ("ul" | "ol" | "code" | "tbody", _) => Some(&mut block.children),
+        ("div", Some("pre" | "table")) | ("pre" | "table", _) => match block.children.last_mut()? {
+            Node::Element(inner) => items(inner),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn first_item(list: &str) -> Option<Node> {
+    let is_loose = list.ends_with("\n\n");
+    parse(&list.repeat(if is_loose { 2 } else { 1 })).nodes.first()?.element()?.children.first().cloned()
+}
+
+/// The lead that reopens `block` after its `settled` items, and where in `text` the rest starts.
+fn reopening(block: &Element, settled: &[Node], text: &str, start: usize, starts: &[usize]) -> Option<(String, usize)> {
+    let after_lines =
+        |count: usize| start + text[start..].split_inclusive('\n').take(count).map(str::len).sum::<usize>();
+    let last_item = || Some(line_start(text, *starts.last()?));
+    // Lines are counted by `\n`, and a lone `\r` would end one too.
+    if text.matches('\r').count() != text.matches("\r\n").count() {
+        return None;
+    }
+    match settled.last()? {
+        Node::Code(_) => {
+            let opener = &text[start..after_lines(1)];
+            let is_fenced = ["```", "~~~"].iter().any(|fence| opener.trim_start_matches(' ').starts_with(fence));
+            let lines = |piece: &Node| if let Node::Code(code) = piece { code.lines().count() } else { 0 };
+            let cut = after_lines(1 + settled.iter().map(lines).sum::<usize>());
+            (is_fenced && !opener.starts_with("    ")).then(|| (opener.to_owned(), cut))
+        }
+        Node::Element(_) if block.tag == "div" => Some((text[start..after_lines(2)].to_owned(), last_item()?)),
+        Node::Element(_) if settled.len() >= MIN_LIST_ITEMS => {
+            let line = &text[last_item()?..];
+            let marker = &line[..=line.find(['-', '+', '*', '.', ')'])?];
+            // Only an item with text of its own shows whether the list is loose.
+            let is_loose = settled.iter().find_map(|item| match item.element()?.children.first()? {
+                Node::Element(first) if first.tag == "p" => (first.attributes.len() == 1).then_some(true),
+                Node::Element(first) => ["strong", "em", "code", "a", "input"].contains(&first.tag).then_some(false),
+                _ => Some(false),
+            })?;
+            Some((format!("{marker} x\n{}", if is_loose { "\n" } else { "" }), last_item()?))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,100 @@
+//! The frames of one connection, taken into a turn so that no event counts twice or goes missing unseen.
+
+use super::{Conversation, TurnId};
+use crate::agno::event::{Event, EventKind};
+use crate::agno::frames::{Frame, MAX_EVENT_MB};
+
+const GAP: &str =
+    "Some of this run was missed: the server keeps only its last 10,000 events. It is filled in when the run ends.";
+
+/// The number of the last event taken from a stream that can be resumed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cursor(Option<u64>);
+
+impl Cursor {
+    pub fn last(self) -> Option<u64> {
+        self.0
+    }
+}
+
+#[derive(Debug)]
+pub struct Intake {
+    turn: TurnId,
+    is_resumed: bool,
+    /// `None` in the foreground, where the numbers mean nothing.
+    pub cursor: Option<Cursor>,
+    /// The events now coming happened earlier.
+    pub is_behind: bool,
+    /// Something was missed, which history has.
+    pub is_partial: bool,
+    /// The server has no stream for this run.
+    pub is_gone: bool,
+    is_replay: bool,
+    events: usize,
+}
+
+impl Intake {
+    pub fn new(turn: TurnId, cursor: Option<Cursor>, is_resumed: bool) -> Self {
+        Self {
+            turn,
+            is_resumed,
+            cursor,
+            is_behind: false,
+            is_partial: false,
+            is_gone: false,
+            is_replay: false,
+            events: 0,
+        }
+    }
+
+    /// The run is over and has no more events, so asking again would bring the same.
+    pub fn is_exhausted(&self) -> bool {
+        self.is_replay && self.events == 0
+    }
+
+    pub fn take(&mut self, conversation: &mut Conversation, frames: Vec<Frame>, now: f64) {
+        for frame in frames {
+            match frame {
+                _ if self.is_gone => {}
+                Frame::Event(event) => self.take_event(conversation, *event, now),
+                Frame::CatchingUp => self.is_behind = true,
+                Frame::Subscribed => self.is_behind = false,
+                Frame::Replay => (self.is_behind, self.is_replay) = (true, true),
+                Frame::Gone => (self.is_gone, self.is_partial) = (true, true),
+                Frame::TooLarge => {
+                    conversation.warn(self.turn, &format!("An event of over {MAX_EVENT_MB} MB was skipped."), now)
+                }
+                Frame::Unreadable => {
+                    self.is_partial = true;
+                    conversation.warn(self.turn, "An event that is not valid JSON was skipped.", now);
+                }
+            }
+        }
+    }
+
+    fn take_event(&mut self, conversation: &mut Conversation, event: Event, now: f64) {
+        let time = event.created_at.filter(|_| self.is_behind).map_or(now, |then| then.min(now));
+        if let (Some(Cursor(last)), Some(index)) = (&mut self.cursor, event.index) {
+            // A continued run goes on counting, so only a resumed one must start at zero.
+            let expected = last.map_or(if self.is_resumed { 0 } else { index }, |last| last.saturating_add(1));
+            if index < expected {
+                return;
+            }
+            if self.is_resumed && index == 0 && matches!(event.kind, EventKind::Started { .. }) {
+                conversation.restart_turn(self.turn);
+            }
+            if index > expected {
+                self.is_partial = true;
+                conversation.warn(self.turn, GAP, time);
+            }
+            *last = Some(index);
+        }
+        // The answers to a pause are in no event.
+        self.is_partial |= self.is_resumed && matches!(event.kind, EventKind::Continued);
+        if self.is_behind && now - time > 1000.0 {
+            conversation.mark_coarse(self.turn);
+        }
+        self.events += 1;
+        conversation.apply(self.turn, event, if now - time > 1000.0 { time } else { now });
+    }
+}

@@ -1,0 +1,211 @@
+//! What a conversation is made of. Times are milliseconds since the Unix epoch.
+
+use std::collections::BTreeMap;
+
+use super::members::OpenDelegation;
+use super::reducer::Said;
+use super::thinking::ThinkTags;
+use crate::agno::entity::{EntityRef, Kind};
+use crate::agno::event::{Metrics, Task};
+use crate::agno::media::{Media, Reference};
+use crate::agno::pause::{Pause, Verdict};
+use crate::agno::step::StepKind;
+use crate::json::JsonBuf;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TurnId(pub(super) usize);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct RunId(pub(super) usize);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct PartId(pub(super) usize);
+
+/// A message from the user and the run that answers it.
+#[derive(Debug)]
+pub struct Turn {
+    pub prompt: String,
+    pub attachments: Vec<Media>,
+    pub root: RunId,
+    pub link: Link,
+    /// Its times come from the server, which counts whole seconds.
+    pub coarse: bool,
+    pub(super) runs: BTreeMap<String, RunId>,
+    pub(super) steps: BTreeMap<String, RunId>,
+}
+
+/// How the page stands to a run on the server.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Link {
+    #[default]
+    Normal,
+    /// Waiting for one of the browser's few connections.
+    Queued,
+    Reconnecting,
+    /// Asked to stop, and not yet confirmed.
+    Stopping,
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub turn: TurnId,
+    pub parent: Option<RunId>,
+    /// The server's id. Empty for a step, and until the first event.
+    pub wire_id: String,
+    pub source: Source,
+    pub name: String,
+    /// What a member was asked to do, or what a container of steps decided.
+    pub task: Option<String>,
+    pub model: Option<String>,
+    pub status: Status,
+    pub span: Span,
+    pub metrics: Metrics,
+    pub parts: Vec<PartId>,
+    pub model_calls: Vec<Span>,
+    pub tasks: Vec<Task>,
+    pub references: Vec<Reference>,
+    pub(super) depth: usize,
+    pub(super) children: Vec<RunId>,
+    pub(super) calls: BTreeMap<String, PartId>,
+    pub(super) delegations: Vec<OpenDelegation>,
+    pub(super) said: Said,
+    pub(super) think_tags: ThinkTags,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Entity(EntityRef),
+    Step(StepKind),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Status {
+    /// Asked for, and not yet started.
+    Queued,
+    Running,
+    /// Waiting for the user.
+    Paused,
+    Completed,
+    Failed(String),
+    Cancelled,
+    /// Its events stopped coming, and nothing says how it ended.
+    Interrupted,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Span {
+    pub start: f64,
+    pub end: Option<f64>,
+}
+
+#[derive(Debug)]
+pub struct Part {
+    pub run: RunId,
+    /// Text has no end while it can still grow.
+    pub span: Span,
+    pub kind: PartKind,
+}
+
+#[derive(Debug)]
+pub enum PartKind {
+    Reasoning(String),
+    Text(String),
+    Structured(JsonBuf),
+    Tool(Tool),
+    /// Child runs that went on at the same time.
+    Lane(Vec<RunId>),
+    Media(Media),
+    /// Open until its span ends.
+    Pause(Pause),
+    /// The answer to a workflow's question.
+    Decision {
+        step: String,
+        question: Option<String>,
+        verdict: Verdict,
+    },
+    /// Something about the stream that the reader should know, such as a gap in it.
+    Warning(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tool {
+    pub name: String,
+    pub args: JsonBuf,
+    pub state: ToolState,
+    pub seconds: Option<f64>,
+    /// The latest report from the running tool.
+    pub progress: Option<JsonBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ToolState {
+    Running,
+    AwaitingInput,
+    /// Allowed by the user, and not yet started.
+    Approved,
+    Done {
+        result: JsonBuf,
+    },
+    Failed {
+        error: JsonBuf,
+    },
+    Rejected {
+        note: Option<String>,
+    },
+    /// Its run ended first.
+    Interrupted,
+    /// Approved, but its run ended without starting it.
+    NotRun,
+}
+
+impl Status {
+    /// Work is going on, or about to.
+    pub fn is_active(&self) -> bool {
+        matches!(self, Self::Queued | Self::Running)
+    }
+
+    pub fn has_ended(&self) -> bool {
+        !self.is_active() && *self != Self::Paused
+    }
+}
+
+impl Span {
+    pub fn from(start: f64) -> Self {
+        Self { start, end: None }
+    }
+
+    pub(super) fn close(&mut self, now: f64) {
+        self.end.get_or_insert(now.max(self.start));
+    }
+}
+
+impl Run {
+    pub fn entity(&self) -> Option<&EntityRef> {
+        match &self.source {
+            Source::Entity(entity) => Some(entity),
+            Source::Step(_) => None,
+        }
+    }
+
+    pub fn is(&self, kind: Kind) -> bool {
+        self.entity().is_some_and(|entity| entity.kind == kind)
+    }
+
+    pub fn children(&self) -> &[RunId] {
+        &self.children
+    }
+}
+
+impl Part {
+    pub fn text(&self) -> Option<&str> {
+        match &self.kind {
+            PartKind::Text(text) | PartKind::Reasoning(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn tool(&self) -> Option<&Tool> {
+        match &self.kind {
+            PartKind::Tool(tool) => Some(tool),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The life of a tool call.
+
+use super::Conversation;
+use super::nodes::*;
+use crate::agno::tool::ToolCall;
+use crate::json::JsonBuf;
+
+impl ToolState {
+    pub fn is_open(&self) -> bool {
+        matches!(self, Self::Running | Self::AwaitingInput | Self::Approved)
+    }
+}
+
+impl Conversation {
+    pub(super) fn start_tool(&mut self, run: RunId, call: ToolCall, now: f64) {
+        if !self.start_delegation(run, &call, now) {
+            let part = self.open_tool(run, &call, now);
+            self.part_mut(part).span = Span::from(now);
+            self.set_tool_state(part, ToolState::Running, now);
+        }
+    }
+
+    pub(super) fn finish_tool(&mut self, run: RunId, call: ToolCall, now: f64) {
+        if self.finish_delegation(run, &call, now) {
+            return;
+        }
+        let part = self.latest_tool(run, &call.id).unwrap_or_else(|| self.open_tool(run, &call, now));
+        let failed = call.has_failed();
+        let result = call.result.unwrap_or_default();
+        let state = if failed { ToolState::Failed { error: result } } else { ToolState::Done { result } };
+        self.set_tool_state(part, state, now);
+        self.change_tool(part, |tool| {
+            tool.seconds = call.seconds;
+            tool.args = call.args;
+        });
+    }
+
+    pub(super) fn fail_tool(&mut self, run: RunId, call: ToolCall, error: &str, now: f64) {
+        let result = call.result.or_else(|| Some(JsonBuf::of(error)));
+        self.finish_tool(run, ToolCall { failed: true, result, ..call }, now);
+    }
+
+    pub(super) fn report_progress(&mut self, run: RunId, call_id: &str, report: JsonBuf) {
+        let running = || self.parts(run).rev().find(|(_, part)| part.tool().is_some_and(|tool| tool.state.is_open()));
+        if let Some(part) = self.latest_tool(run, call_id).or_else(|| Some(running()?.0)) {
+            self.change_tool(part, |tool| tool.progress = Some(report));
+        }
+    }
+
+    /// The card of a call that has not ended. Some providers use one id for many calls in turn.
+    pub(super) fn open_tool(&mut self, run: RunId, call: &ToolCall, now: f64) -> PartId {
+        let is_open = |part: &PartId| self[*part].tool().is_some_and(|tool| tool.state.is_open());
+        let part = self.latest_tool(run, &call.id).filter(is_open).unwrap_or_else(|| {
+            let (name, args) = (call.name.clone(), JsonBuf::default());
+            let tool = Tool { name, args, state: ToolState::Running, seconds: None, progress: None };
+            self.add_part(run, PartKind::Tool(tool), now)
+        });
+        self.run_notes(run).calls.insert(call.id.clone(), part);
+        self.change_tool(part, |tool| tool.args = call.args.clone());
+        part
+    }
+
+    pub(super) fn latest_tool(&self, run: RunId, call_id: &str) -> Option<PartId> {
+        self[run].calls.get(call_id).copied()
+    }
+
+    pub(super) fn set_tool_state(&mut self, part: PartId, state: ToolState, now: f64) {
+        if !state.is_open() {
+            self.part_mut(part).span.close(now);
+        }
+        self.change_tool(part, |tool| tool.state = state);
+    }
+
+    pub(super) fn settle_tools(&mut self, run: RunId, now: f64) {
+        let is_paused = self[run].status == Status::Paused;
+        let settled = self.parts(run).filter_map(|(id, part)| match part.tool()?.state {
+            ToolState::AwaitingInput if is_paused => None,
+            ToolState::Running | ToolState::AwaitingInput => Some((id, ToolState::Interrupted)),
+            ToolState::Approved => Some((id, ToolState::NotRun)),
+            _ => None,
+        });
+        for (part, state) in settled.collect::<Vec<_>>() {
+            self.set_tool_state(part, state, now);
+        }
+    }
+
+    fn change_tool(&mut self, part: PartId, change: impl FnOnce(&mut Tool)) {
+        if let PartKind::Tool(tool) = &mut self.part_mut(part).kind {
+            change(tool);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! All the state of the page, as one value that is cheap to copy.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use gloo_events::EventListener;
+use leptos::prelude::*;
+use leptos_router::NavigateOptions;
+use leptos_router::hooks::{use_location, use_navigate};
+
+use super::connection::Connection;
+use super::marks::Marks;
+use super::session_list::SessionList;
+use super::sessions::Sessions;
+use super::settings::Settings;
+use super::{Catalog, Deployment, Route};
+use crate::agno::entity::EntityRef;
+
+type Navigate = Rc<dyn Fn(&str, NavigateOptions)>;
+
+#[derive(Clone, Copy)]
+pub struct App {
+    pub deployment: StoredValue<Deployment>,
+    pub route: Memo<Route>,
+    pub settings: Settings,
+    pub connection: Connection,
+    pub sessions: Sessions,
+    pub list: SessionList,
+    pub marks: Marks,
+    pub(super) is_visible: RwSignal<bool>,
+    navigate: StoredValue<Navigate, LocalStorage>,
+}
+
+impl App {
+    /// Call once, inside the router.
+    pub fn provide(deployment: Deployment) -> Self {
+        let search = use_location().search;
+        let app = Self {
+            deployment: StoredValue::new(deployment),
+            route: Memo::new(move |_| search.with(|search| Route::parse(search))),
+            settings: Settings::load(),
+            connection: Connection::default(),
+            sessions: Sessions::default(),
+            list: SessionList::default(),
+            marks: Marks::load(),
+            is_visible: RwSignal::new(!document().hidden()),
+            navigate: StoredValue::new_local(Rc::new(use_navigate())),
+        };
+        provide_context(app);
+        EventListener::new(&document(), "visibilitychange", move |_| app.is_visible.set(!document().hidden())).forget();
+        app.follow_chosen_server();
+        app.follow_route();
+        app.keep_list_current();
+        app.keep_marks_current();
+        app.remember_entity();
+        app
+    }
+
+    pub fn get() -> Self {
+        expect_context()
+    }
+
+    pub fn catalog(self) -> Option<Arc<Catalog>> {
+        self.connection.catalog.get()
+    }
+
+    /// The route to an entity or a session on the current server.
+    pub fn route_to(self, entity: Option<EntityRef>, session: Option<String>) -> Route {
+        let server = self.connection.address.get().filter(|_| !self.deployment.with_value(|it| it.pinned));
+        Route { server: server.map(String::from), entity, session }
+    }
+
+    pub fn go(self, route: Route, replace: bool) {
+        let path = window().location().pathname().unwrap_or_default();
+        let options = NavigateOptions { resolve: false, replace, scroll: false, ..Default::default() };
+        self.navigate.get_value()(&format!("{path}{}", route.query()), options);
+    }
+
+    /// A bare address opens the entity that was last used on the server.
+    fn remember_entity(self) {
+        let mut may_restore = self.route.with_untracked(|route| *route == Route::default());
+        Effect::new(move || {
+            let Some(catalog) = self.catalog() else { return };
+            let last = self.settings.last_entity;
+            let known = |entity: &EntityRef| catalog.entity(entity).is_some();
+            let chosen = self.route.with(|route| route.entity.clone()).filter(known);
+            match last.get_untracked().filter(|(server, entity)| *server == catalog.address && known(entity)) {
+                Some((_, entity)) if may_restore => self.go(self.route_to(Some(entity), None), true),
+                _ => last.set(chosen.map(|entity| (catalog.address.clone(), entity))),
+            }
+            may_restore = false;
+        });
+    }
+}

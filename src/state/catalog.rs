@@ -1,0 +1,80 @@
+//! What was discovered on a server.
+
+use crate::agno::address::Address;
+use crate::agno::client::Client;
+use crate::agno::entity::{Entity, EntityRef, Kind, ServerConfig, parse_version};
+use crate::agno::error::ApiError;
+use crate::agno::routes;
+
+#[derive(Debug, PartialEq)]
+pub struct Catalog {
+    pub address: Address,
+    pub version: Option<String>,
+    pub entities: Vec<Entity>,
+    /// The kinds that could not be listed, and why.
+    pub gaps: Vec<(Kind, ApiError)>,
+    pub config: ServerConfig,
+}
+
+impl Catalog {
+    /// A token may allow one list and not another, so this fails only if they all do.
+    pub(super) async fn discover(client: &Client) -> Result<Self, ApiError> {
+        let list =
+            async |kind| (kind, client.read(&routes::entities(kind), |body| Entity::parse_list(kind, body)).await);
+        let (info, config) = (routes::info(), routes::config());
+        let (lists, version, config) = futures::join!(
+            futures::future::join_all(Kind::ALL.map(&list)),
+            client.read(&info, parse_version),
+            client.read(&config, |body| Some(ServerConfig::parse(body))),
+        );
+        let (mut entities, mut gaps) = (Vec::new(), Vec::new());
+        for (kind, list) in lists {
+            match list {
+                Ok(list) => entities.extend(list),
+                Err(error) => gaps.push((kind, error)),
+            }
+        }
+        if gaps.len() == Kind::ALL.len() {
+            return Err(gaps.swap_remove(0).1);
+        }
+        Ok(Self {
+            address: client.address.clone(),
+            version: version.ok(),
+            entities,
+            gaps,
+            config: config.unwrap_or_default(),
+        })
+    }
+
+    /// Background runs, team and workflow pauses, regenerate and fork all came with Agno 3.
+    pub fn is_v3(&self) -> bool {
+        self.version
+            .as_ref()
+            .and_then(|version| version.split('.').next()?.parse::<u32>().ok())
+            .is_some_and(|major| major >= 3)
+    }
+
+    pub fn entity(&self, key: &EntityRef) -> Option<&Entity> {
+        self.entities.iter().find(|entity| entity.key == *key)
+    }
+
+    /// Also among the members of teams.
+    pub fn find(&self, key: &EntityRef) -> Option<&Entity> {
+        self.entity(key).or_else(|| self.entities.iter().find_map(|entity| entity.find(&key.id)))
+    }
+
+    /// The databases that may hold sessions of `entity`, or of anything. `None` leaves the choice to the server.
+    pub(super) fn databases(&self, entity: Option<&EntityRef>) -> Vec<Option<String>> {
+        if let Some(own) = entity.and_then(|key| self.entity(key)?.db_id.clone()) {
+            return vec![Some(own)];
+        }
+        let mut all: Vec<Option<String>> = Vec::new();
+        let of_entities = self.entities.iter().filter_map(|entity| entity.db_id.as_ref());
+        for id in of_entities.chain(self.config.databases.iter().take(usize::from(self.entities.is_empty()))) {
+            if !all.iter().flatten().any(|known| known == id) {
+                all.push(Some(id.clone()));
+            }
+        }
+        if all.is_empty() { vec![None] } else { all }
+    }
+}

@@ -1,0 +1,121 @@
+//! A conversation that views can subscribe to, one node at a time.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use gloo_timers::callback::Timeout;
+use leptos::prelude::*;
+
+use crate::browser::clock::now;
+use crate::model::{Change, Conversation, Part, PartId, Run, RunId, Turn, TurnId};
+
+/// Text is published a little over twenty times a second.
+pub(super) const PUBLISH_MS: f64 = 45.0;
+
+#[derive(Default)]
+pub struct LiveConversation {
+    conversation: RefCell<Conversation>,
+    triggers: RefCell<BTreeMap<Change, ArcTrigger>>,
+    unpublished: RefCell<BTreeSet<Change>>,
+    published_at: Cell<f64>,
+    is_scheduled: Cell<bool>,
+}
+
+impl LiveConversation {
+    /// Reads without subscribing.
+    pub fn peek(&self) -> Ref<'_, Conversation> {
+        self.conversation.borrow()
+    }
+
+    pub fn update<T>(self: &Rc<Self>, change: impl FnOnce(&mut Conversation) -> T) -> T {
+        let result = change(&mut self.conversation.borrow_mut());
+        self.publish_changes();
+        result
+    }
+
+    /// A change of state shows at once. Growing text, and views of a whole turn, wait for the next beat.
+    fn publish_changes(self: &Rc<Self>) {
+        let changes = self.conversation.borrow_mut().take_changes();
+        let is_outline = |change: &Change| matches!(change, Change::Outline(_));
+        let is_urgent = changes.iter().any(|change| !matches!(change, Change::Part(_)));
+        let (urgent, later): (Vec<_>, Vec<_>) =
+            changes.into_iter().partition(|change| is_urgent && !is_outline(change));
+        self.notify(urgent);
+        self.unpublished.borrow_mut().extend(later);
+        if self.unpublished.borrow().is_empty() || self.is_scheduled.get() {
+            return;
+        }
+        let wait = (self.published_at.get() + PUBLISH_MS - now()).min(PUBLISH_MS);
+        if wait <= 0.0 {
+            return self.publish();
+        }
+        self.is_scheduled.set(true);
+        let live = Rc::clone(self);
+        Timeout::new(wait as u32, move || live.publish()).forget();
+    }
+
+    fn publish(&self) {
+        self.is_scheduled.set(false);
+        self.published_at.set(now());
+        self.notify(self.unpublished.take());
+    }
+
+    fn notify(&self, changes: impl IntoIterator<Item = Change>) {
+        for change in changes {
+            let trigger = self.triggers.borrow().get(&change).cloned();
+            trigger.inspect(|trigger| trigger.notify());
+        }
+    }
+
+    fn track(&self, change: Change) {
+        self.triggers.borrow_mut().entry(change).or_default().track();
+    }
+}
+
+/// A view's handle on a conversation. Each reader subscribes to the node that it names.
+#[derive(Clone, Copy)]
+pub struct Chat(StoredValue<Rc<LiveConversation>, LocalStorage>);
+
+impl Chat {
+    pub fn provide(live: Rc<LiveConversation>) -> Self {
+        let chat = Self(StoredValue::new_local(live));
+        provide_context(chat);
+        chat
+    }
+
+    pub fn get() -> Self {
+        expect_context()
+    }
+
+    fn live(self, change: Option<Change>) -> Rc<LiveConversation> {
+        let live = self.0.get_value();
+        change.inspect(|change| live.track(*change));
+        live
+    }
+
+    pub fn peek<T>(self, read: impl FnOnce(&Conversation) -> T) -> T {
+        read(&self.live(None).peek())
+    }
+
+    pub fn turns<T>(self, read: impl FnOnce(&[TurnId]) -> T) -> T {
+        read(self.live(Some(Change::Turns)).peek().turns())
+    }
+
+    pub fn turn<T>(self, id: TurnId, read: impl FnOnce(&Turn) -> T) -> T {
+        read(&self.live(Some(Change::Turn(id))).peek()[id])
+    }
+
+    pub fn run<T>(self, id: RunId, read: impl FnOnce(&Run) -> T) -> T {
+        read(&self.live(Some(Change::Run(id))).peek()[id])
+    }
+
+    pub fn part<T>(self, id: PartId, read: impl FnOnce(&Part) -> T) -> T {
+        read(&self.live(Some(Change::Part(id))).peek()[id])
+    }
+
+    /// For anything in a turn but its growing text.
+    pub fn outline<T>(self, id: TurnId, read: impl FnOnce(&Conversation) -> T) -> T {
+        read(&self.live(Some(Change::Outline(id))).peek())
+    }
+}

@@ -1,0 +1,189 @@
+//! Which sessions want attention: live, waiting for input, or finished out of sight. Kept across reloads.
+
+use gloo_events::{EventListener, EventListenerOptions};
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{App, Route, Session};
+use crate::agno::address::Address;
+use crate::agno::session::SessionEntry;
+use crate::browser::notifications;
+use crate::browser::storage::Area;
+
+const KEY: &str = "marks";
+const MAX_MARKS: usize = 500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mark {
+    Live,
+    Input,
+    Unread,
+}
+
+impl Mark {
+    pub const ALL: [Self; 3] = [Self::Live, Self::Input, Self::Unread];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Live => "Live",
+            Self::Input => "Input needed",
+            Self::Unread => "New response",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Marked {
+    server: Address,
+    entry: SessionEntry,
+    mark: Mark,
+    /// The name has not reached the server yet.
+    is_unnamed: bool,
+    /// Its run ends with this page.
+    #[serde(skip)]
+    is_fragile: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Marks(RwSignal<Vec<Marked>>);
+
+impl Marks {
+    pub(super) fn load() -> Self {
+        Self(RwSignal::new(Area::Lasting.get(KEY).unwrap_or_default()))
+    }
+
+    fn find(self, server: &Address, id: &str) -> Option<Marked> {
+        self.0.with_untracked(|all| all.iter().find(|one| one.server == *server && one.entry.id == id).cloned())
+    }
+
+    pub(super) fn entry(self, server: &Address, id: &str) -> Option<SessionEntry> {
+        self.find(server, id).map(|marked| marked.entry)
+    }
+
+    pub(super) fn is_live(self, session: &Session) -> bool {
+        self.find(&session.client.address, &session.target().id).is_some_and(|marked| marked.mark == Mark::Live)
+    }
+
+    /// Changes only this session's entry in storage, where other tabs keep theirs.
+    fn set(self, server: &Address, id: &str, marked: Option<Marked>) {
+        if marked.is_none() && self.find(server, id).is_none() {
+            return;
+        }
+        let change = |all: &mut Vec<Marked>| {
+            let at = all.iter().position(|one| one.server == *server && one.entry.id == id);
+            all.splice(at.map_or(0..0, |at| at..at + 1), marked.clone());
+            all.truncate(MAX_MARKS);
+        };
+        let mut stored = Area::Lasting.get(KEY).unwrap_or_default();
+        change(&mut stored);
+        Area::Lasting.set(KEY, &stored);
+        self.0.update(change);
+    }
+
+    pub(super) fn forget(self, server: &Address, id: &str) {
+        self.set(server, id, None);
+    }
+
+    pub(super) fn rename(self, server: &Address, entry: &SessionEntry) {
+        if let Some(marked) = self.find(server, &entry.id) {
+            self.set(server, &entry.id, Some(Marked { entry: entry.clone(), ..marked }));
+        }
+    }
+
+    /// How many live runs a reload would end.
+    pub fn fragile(self) -> usize {
+        self.0.with(|all| all.iter().filter(|one| one.is_fragile).count())
+    }
+}
+
+impl App {
+    /// The marked sessions of the current server. The one being read shows no mark but Live.
+    pub fn marked(self) -> Vec<(SessionEntry, Mark)> {
+        let server = self.connection.address.get();
+        let read = self.route.with(|route| route.session.clone()).filter(|_| self.is_visible.get());
+        let shows = |one: &&Marked| {
+            Some(&one.server) == server.as_ref() && (one.mark == Mark::Live || Some(&one.entry.id) != read.as_ref())
+        };
+        self.marks.0.with(|all| all.iter().filter(shows).map(|one| (one.entry.clone(), one.mark)).collect())
+    }
+
+    pub fn mark_counts(self) -> [usize; 3] {
+        let marked = self.marked();
+        Mark::ALL.map(|mark| marked.iter().filter(|(_, other)| *other == mark).count())
+    }
+
+    pub(super) fn mark_live(self, session: &Session, can_resume: bool) {
+        self.mark(session, Some(Mark::Live), !can_resume);
+    }
+
+    /// `has_news` says that a run has just ended or paused.
+    pub(super) fn mark_idle(self, session: &Session, has_news: bool) {
+        let last_turn = session.live.peek().turns().last().copied();
+        let is_waiting = last_turn.is_some_and(|turn| session.live.peek().open_pause(turn).is_some());
+        let is_seen = session.is_current() && self.is_visible.get_untracked();
+        let before = self.marks.find(&session.client.address, &session.target().id).map(|marked| marked.mark);
+        let is_unread = !is_seen && (has_news || before == Some(Mark::Unread));
+        let mark = if is_waiting { Some(Mark::Input) } else { is_unread.then_some(Mark::Unread) };
+        if has_news {
+            self.list_as_latest(session);
+        }
+        self.mark(session, mark, false);
+        if let Some(mark) = mark.filter(|_| has_news && !is_seen && self.settings.notify.get_untracked()) {
+            let entry = session.entry();
+            let route = Route {
+                server: Some(session.client.address.to_string()),
+                entity: Some(entry.entity),
+                session: Some(entry.id.clone()),
+            };
+            notifications::show(mark.word(), &entry.name, &entry.id, move || self.go(route, false));
+        }
+    }
+
+    fn mark(self, session: &Session, mark: Option<Mark>, is_fragile: bool) {
+        let (server, entry) = (&session.client.address, session.entry());
+        let is_unnamed = session.pending_name.borrow().is_some();
+        let id = entry.id.clone();
+        self.marks.set(
+            server,
+            &id,
+            mark.map(|mark| Marked { server: server.clone(), entry, mark, is_unnamed, is_fragile }),
+        );
+    }
+
+    pub(super) fn keep_marks_current(self) {
+        // Runs that were live when the page was last open have gone on since.
+        Effect::new(move || {
+            let Some(catalog) = self.catalog() else { return };
+            let is_unattended =
+                |one: &Marked| self.sessions.find(&one.server, &one.entry.id).is_none_or(|it| !it.is_busy());
+            for marked in self.marks.0.get_untracked() {
+                if marked.server == catalog.address && marked.mark == Mark::Live && is_unattended(&marked) {
+                    let session = self.stored_session(&catalog, marked.entry.id, marked.entry.entity);
+                    session.pending_name.replace(marked.is_unnamed.then_some(marked.entry.name));
+                    session.reload();
+                }
+            }
+        });
+        Effect::new(move || {
+            if let Some(session) = self.sessions.current.get().filter(|_| self.is_visible.get()) {
+                let (server, id) = (&session.client.address, session.target().id);
+                if self.marks.find(server, &id).is_some_and(|marked| marked.mark == Mark::Unread) {
+                    self.marks.forget(server, &id);
+                }
+            }
+        });
+        let guard = move |event: &web_sys::Event| {
+            if untrack(|| self.marks.fragile()) > 0 {
+                event.prevent_default();
+            }
+        };
+        EventListener::new_with_options(
+            &window(),
+            "beforeunload",
+            EventListenerOptions::enable_prevent_default(),
+            guard,
+        )
+        .forget();
+    }
+}

@@ -1,0 +1,114 @@
+//! The sessions that are in memory, and which of them the address names.
+
+use std::rc::Rc;
+
+use leptos::prelude::*;
+
+use super::{App, Catalog, Load, Session};
+use crate::agno::address::Address;
+use crate::agno::entity::EntityRef;
+use crate::agno::routes::SessionRef;
+use crate::browser::ids::uuid;
+
+/// Idle sessions beyond these are dropped, and load again when opened.
+const KEPT_IDLE: usize = 8;
+
+#[derive(Clone, Copy)]
+pub struct Sessions {
+    pub current: RwSignal<Option<Rc<Session>>, LocalStorage>,
+    /// The last used is last.
+    open: StoredValue<Vec<Rc<Session>>, LocalStorage>,
+}
+
+impl Default for Sessions {
+    fn default() -> Self {
+        Self { current: RwSignal::new_local(None), open: StoredValue::new_local(Vec::new()) }
+    }
+}
+
+impl Sessions {
+    fn find_by(self, server: &Address, test: impl Fn(&Session) -> bool) -> Option<Rc<Session>> {
+        self.open
+            .with_value(|open| open.iter().find(|session| session.client.address == *server && test(session)).cloned())
+    }
+
+    pub(super) fn find(self, server: &Address, id: &str) -> Option<Rc<Session>> {
+        self.find_by(server, |session| session.target.borrow().id == id)
+    }
+
+    pub(super) fn forget(self, server: &Address, id: &str) {
+        if let Some(gone) = self.find(server, id) {
+            self.open.update_value(|open| open.retain(|session| !Rc::ptr_eq(session, &gone)));
+        }
+    }
+
+    fn keep(self, used: &Rc<Session>) {
+        self.open.update_value(|open| {
+            open.retain(|session| !Rc::ptr_eq(session, used));
+            let is_idle = |session: &Rc<Session>| {
+                let is_in_use =
+                    session.is_busy() || session.is_current() || session.load.get_untracked() == Load::Loading;
+                !is_in_use && session.draft.files.with_untracked(Vec::is_empty)
+            };
+            if open.iter().filter(|session| is_idle(session)).count() >= KEPT_IDLE {
+                open.iter().position(is_idle).map(|oldest| open.remove(oldest));
+            }
+            open.push(Rc::clone(used));
+        });
+    }
+}
+
+impl App {
+    pub(super) fn follow_route(self) {
+        Effect::new(move || {
+            let (route, catalog) = (self.route.get(), self.catalog());
+            let session = catalog.and_then(|catalog| match (route.session, route.entity) {
+                (Some(id), entity) => Some(self.stored_session(&catalog, id, entity.unwrap_or_default())),
+                (None, Some(entity)) => catalog.entity(&entity).is_some().then(|| self.blank_session(&catalog, entity)),
+                (None, None) => None,
+            });
+            let is_same = session.as_ref().is_some_and(|session| session.is_current());
+            if !is_same {
+                self.sessions.current.set(session.clone());
+            }
+            let has_failed = |session: &Session| matches!(session.load.get_untracked(), Load::Failed(_));
+            session.filter(|session| !is_same || has_failed(session)).inspect(Session::reload);
+        });
+    }
+
+    pub(super) fn stored_session(self, catalog: &Catalog, id: String, entity: EntityRef) -> Rc<Session> {
+        let known = self.sessions.find(&catalog.address, &id);
+        self.or_new(known, catalog, id, entity, Load::Loading)
+    }
+
+    fn blank_session(self, catalog: &Catalog, entity: EntityRef) -> Rc<Session> {
+        let is_unused = |session: &Session| session.load.get_untracked() == Load::Blank && !session.is_busy();
+        let known = self.sessions.find_by(&catalog.address, |session| is_unused(session) && session.entity() == entity);
+        self.or_new(known, catalog, uuid(), entity, Load::Blank)
+    }
+
+    fn or_new(
+        self,
+        known: Option<Rc<Session>>,
+        catalog: &Catalog,
+        id: String,
+        entity: EntityRef,
+        load: Load,
+    ) -> Rc<Session> {
+        let session = known.unwrap_or_else(|| {
+            let listed = self.list.find(&id).and_then(|entry| entry.db_id);
+            let db_id = listed.or_else(|| catalog.databases(Some(&entity)).swap_remove(0));
+            Session::new(self, catalog, SessionRef { id, entity, db_id }, load)
+        });
+        self.sessions.keep(&session);
+        session
+    }
+
+    /// Makes the address name the session on screen, once it has been sent to or its entity is known.
+    pub(super) fn name_in_address(self, session: &Session) {
+        if session.is_current() {
+            let SessionRef { id, entity, .. } = session.target();
+            self.go(untrack(|| self.route_to(Some(entity), Some(id))), true);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The user's choices, kept across reloads. Each has its own key, so tabs do not undo each other's.
+
+use leptos::prelude::*;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::agno::address::Address;
+use crate::agno::entity::EntityRef;
+use crate::browser::storage::Area;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Theme {
+    #[default]
+    System,
+    Light,
+    Dark,
+}
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub theme: RwSignal<Theme>,
+    pub sidebar_collapsed: RwSignal<bool>,
+    pub notify: RwSignal<bool>,
+    /// The servers that the user connected to, latest first. A link never adds one.
+    pub recent_servers: RwSignal<Vec<Address>>,
+    /// The user pressed Disconnect.
+    pub(super) stay_disconnected: RwSignal<bool>,
+    pub(super) last_entity: RwSignal<Option<(Address, EntityRef)>>,
+}
+
+impl Settings {
+    pub(super) fn load() -> Self {
+        Self {
+            theme: kept("theme"),
+            sidebar_collapsed: kept("sidebar-collapsed"),
+            notify: kept("notify"),
+            recent_servers: kept("servers"),
+            stay_disconnected: kept("disconnected"),
+            last_entity: kept("entity"),
+        }
+    }
+}
+
+fn kept<T: Default + Serialize + DeserializeOwned + Send + Sync + 'static>(key: &'static str) -> RwSignal<T> {
+    let setting = RwSignal::new(Area::Lasting.get(key).unwrap_or_default());
+    Effect::watch(
+        move || setting.track(),
+        move |_, _, _| setting.with_untracked(|value| Area::Lasting.set(key, value)),
+        false,
+    );
+    setting
+}
