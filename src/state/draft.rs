@@ -1,8 +1,10 @@
 //! What is in a session's composer. Its text and options survive a reload.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 
 use super::Session;
@@ -83,15 +85,17 @@ impl Draft {
 
 impl Session {
     /// Takes the files that the server will, and names the others.
-    pub async fn attach(&self, chosen: Vec<File>) {
-        let mut refusals = Vec::new();
-        for file in chosen {
-            match self.read_attachment(&file).await {
-                Ok(upload) => self.draft.files.update(|attached| attached.push(upload)),
-                Err(refusal) => refusals.push(refusal),
+    pub fn attach(self: Rc<Self>, chosen: Vec<File>) {
+        spawn_local(async move {
+            let mut refusals = Vec::new();
+            for file in chosen {
+                match self.read_attachment(&file).await {
+                    Ok(upload) => self.draft.files.update(|attached| attached.push(upload)),
+                    Err(refusal) => refusals.push(refusal),
+                }
             }
-        }
-        self.problem.set((!refusals.is_empty()).then(|| refusals.join(" ")));
+            self.problem.set((!refusals.is_empty()).then(|| refusals.join(" ")));
+        });
     }
 
     async fn read_attachment(&self, file: &File) -> Result<Upload, String> {

@@ -1,1 +1,23 @@
-pub fn start() {}
+//! The screen, one folder for each part of it.
+
+mod chat;
+mod composer;
+mod connect;
+pub mod content;
+mod pause;
+mod shell;
+mod sidebar;
+pub mod turn;
+mod widgets;
+
+use leptos::prelude::*;
+use leptos_router::components::Router;
+
+use crate::state::Deployment;
+
+pub fn start() {
+    wasm_bindgen_futures::spawn_local(async {
+        let deployment = Deployment::load().await;
+        mount_to_body(|| view! { <Router><shell::Shell deployment /></Router> });
+    });
+}

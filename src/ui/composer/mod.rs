@@ -1,0 +1,113 @@
+//! Where the user writes.
+
+mod attachments;
+mod options;
+
+use icondata_lu::{LuArrowUp, LuPaperclip, LuSlidersHorizontal, LuSquare, LuX};
+use leptos::html;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+
+use super::widgets::{Folded, Icon, IconButton, Notice, Tone, aria};
+use crate::agno::entity::Kind;
+use crate::agno::routes::RunOptions;
+use crate::browser::files;
+use crate::model::Link;
+use crate::state::{App, Chat, SessionHandle};
+
+/// Safari ends a composition before the key that ended it, and marks that key with this code.
+const IME_KEY_CODE: u32 = 229;
+
+pub fn focus_composer() {
+    document().get_element_by_id("message").map(|field| field.unchecked_into::<web_sys::HtmlElement>().focus());
+}
+
+#[component]
+pub fn Composer(session: SessionHandle) -> impl IntoView {
+    let (app, chat, own) = (App::get(), Chat::get(), session.get());
+    let (text, options) = (RwSignal::from(own.draft.text.clone()), RwSignal::from(own.draft.options.clone()));
+    let (running, problem) = (RwSignal::from(own.running.clone()), RwSignal::from(own.problem.clone()));
+    let (picker, options_open) = (NodeRef::<html::Input>::new(), RwSignal::new(false));
+    // On a touch screen the keyboard would cover what the user came to read.
+    if window().match_media("(pointer: fine)").ok().flatten().is_some_and(|query| query.matches()) {
+        Effect::new(focus_composer);
+    }
+    let entity = Memo::new(move |_| {
+        session.get().load.track();
+        session.get().entity()
+    });
+    let placeholder = move || {
+        let name = app.catalog().and_then(|catalog| Some(catalog.entity(&entity.get())?.name.clone()));
+        name.map_or("Write a message".into(), |name| format!("Message {name}"))
+    };
+    let on_key = move |event: web_sys::KeyboardEvent| {
+        if event.key() == "Enter" && !event.shift_key() && !event.is_composing() && event.key_code() != IME_KEY_CODE {
+            event.prevent_default();
+            session.get().send_draft();
+        }
+    };
+    let on_paste = move |event: web_sys::ClipboardEvent| {
+        // A spreadsheet copies its cells as text and as a picture. The text is what was meant.
+        let data = event.clipboard_data().filter(|data| data.get_data("text/plain").is_ok_and(|text| text.is_empty()));
+        let pasted = files::listed(data.and_then(|data| data.files()));
+        if !pasted.is_empty() {
+            event.prevent_default();
+            session.get().attach(pasted);
+        }
+    };
+    let on_pick = move |event| {
+        let input = event_target::<web_sys::HtmlInputElement>(&event);
+        session.get().attach(files::listed(input.files()));
+        input.set_value("");
+    };
+    let is_running = Memo::new(move |_| running.get().is_some());
+    let is_unavailable = Memo::new(move |_| match running.get() {
+        Some(turn) => chat.turn(turn, |turn| turn.link == Link::Stopping),
+        None => !session.get().can_send() || text.with(|text| text.trim().is_empty()),
+    });
+    // One button for both, so that the focus stays. The second click of a double click must not stop the run.
+    let act = move |event: web_sys::MouseEvent| match is_running.get() {
+        true if event.detail() < 2 => session.get().stop(),
+        true => {}
+        false => session.get().send_draft(),
+    };
+    view! {
+        <div class="composer-frame column">
+            {move || problem.get().map(|text| view! {
+                <Notice tone=Tone::Error>
+                    <div class="row"><p>{text}</p><span class="end"><IconButton icon=LuX label="Dismiss" on:click=move |_| problem.set(None) /></span></div>
+                </Notice>
+            })}
+            <div class="composer">
+                <Folded open=options_open><options::Options session /></Folded>
+                <attachments::Attachments files=RwSignal::from(own.draft.files.clone()) />
+                <div class="composer-row">
+                    <div class="grower" data-text=text>
+                        <textarea
+                            id="message"
+                            aria-label="Message"
+                            rows="1"
+                            dir="auto"
+                            placeholder=placeholder
+                            prop:value=text
+                            on:input=move |event| session.get().draft.set_text(event_target_value(&event))
+                            on:keydown=on_key
+                            on:paste=on_paste
+                        ></textarea>
+                    </div>
+                    <span class="with-dot" class:set=move || options.with(|options| *options != RunOptions::default())>
+                        <IconButton icon=LuSlidersHorizontal label="Run options" attr:aria-expanded=aria(move || options_open.get()) on:click=move |_| options_open.set(!options_open.get()) />
+                    </span>
+                    <input node_ref=picker type="file" multiple hidden aria-label="Files to attach" on:change=on_pick />
+                    <Show when=move || entity.with(|entity| entity.kind != Kind::Workflow)>
+                        <IconButton icon=LuPaperclip label="Attach files" on:click=move |_| _ = picker.get().map(|picker| picker.click()) />
+                    </Show>
+                    <button type="button" class="main send" aria-disabled=aria(move || is_unavailable.get()) on:click=act>
+                        {move || view! { <Icon icon=if is_running.get() { LuSquare } else { LuArrowUp } /> }}
+                        <span>{move || if is_running.get() { "Stop" } else { "Send" }}</span>
+                    </button>
+                </div>
+            </div>
+        </div>
+    }
+}

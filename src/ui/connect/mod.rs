@@ -1,0 +1,9 @@
+//! Choosing a server, and saying how the connection stands.
+
+mod form;
+mod problem;
+mod status;
+
+pub use form::ServerForm;
+pub use problem::ProblemNotice;
+pub use status::ConnectionStatus;

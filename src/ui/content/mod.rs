@@ -1,0 +1,11 @@
+//! What models and tools produce: markdown, code, JSON, plain text and media.
+
+mod json_tree;
+mod markdown;
+mod media;
+mod value;
+
+pub use json_tree::JsonTree;
+pub use markdown::{GrowingMarkdown, Markdown};
+pub use media::{MediaView, Thumbnail};
+pub use value::{TextView, ValueView};

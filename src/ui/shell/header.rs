@@ -1,0 +1,91 @@
+use icondata_lu::{LuBell, LuBellOff, LuMenu, LuMonitor, LuMoon, LuPanelLeft, LuSun};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::Drawer;
+use crate::browser::notifications;
+use crate::state::{App, Mark, Theme};
+use crate::ui::connect::ConnectionStatus;
+use crate::ui::sidebar::mark_tone;
+use crate::ui::widgets::{Icon, IconButton, aria};
+
+#[component]
+pub fn Header() -> impl IntoView {
+    let (app, Drawer(drawer)) = (App::get(), expect_context());
+    let collapsed = app.settings.sidebar_collapsed;
+    let counts = Memo::new(move |_| app.mark_counts());
+    let badge = move |(mark, count): (Mark, usize)| {
+        let label = format!("{}: {count}", mark.word());
+        (count > 0).then(|| view! { <span class=format!("tag {}", mark_tone(mark)) role="img" aria-label=label.clone() title=label.clone()>{count}</span> })
+    };
+    view! {
+        <header class="header">
+            <div class="brand">
+                <span class="on-wide">
+                    <IconButton icon=LuPanelLeft label="Sidebar" attr:aria-expanded=aria(move || !collapsed.get()) on:click=move |_| collapsed.set(!collapsed.get()) />
+                </span>
+                <span class="on-narrow">
+                    <IconButton icon=LuMenu label="Menu" attr:aria-expanded=aria(move || drawer.get()) on:click=move |_| drawer.set(!drawer.get()) />
+                </span>
+                <h1><a href=move || app.route_to(None, None).query()>"Runlane"</a></h1>
+            </div>
+            <nav class="pages" aria-label="Pages">
+                <a class="tab" aria-current="page" href=move || app.route.get().query()>
+                    <span class="page-name">"Chat"</span>
+                    {move || Mark::ALL.into_iter().zip(counts.get()).map(badge).collect_view()}
+                </a>
+            </nav>
+            <div class="end row">
+                <ConnectionStatus />
+                {notifications::are_available().then(NotifyButton)}
+                <ThemeButton />
+            </div>
+        </header>
+    }
+}
+
+#[component]
+fn NotifyButton() -> impl IntoView {
+    let notify = App::get().settings.notify;
+    let is_blocked = RwSignal::new(false);
+    let toggle = move |_| {
+        if notify.get() {
+            return notify.set(false);
+        }
+        spawn_local(async move {
+            let is_allowed = notifications::ask_permission().await;
+            notify.set(is_allowed);
+            is_blocked.set(!is_allowed);
+        });
+    };
+    view! {
+        <Show when=move || is_blocked.get()>
+            <small class="on-wide" role="alert">"Allow notifications in the browser first"</small>
+        </Show>
+        <button
+            type="button"
+            class="icon-button"
+            aria-label="Desktop notifications"
+            title="Notify me when a chat ends or needs input"
+            aria-pressed=aria(move || notify.get())
+            on:click=toggle
+        >
+            {move || view! { <Icon icon=if notify.get() { LuBell } else { LuBellOff } /> }}
+        </button>
+    }
+}
+
+#[component]
+fn ThemeButton() -> impl IntoView {
+    let theme = App::get().settings.theme;
+    let step = move || match theme.get() {
+        Theme::System => ("Theme: system", LuMonitor, Theme::Light),
+        Theme::Light => ("Theme: light", LuSun, Theme::Dark),
+        Theme::Dark => ("Theme: dark", LuMoon, Theme::System),
+    };
+    view! {
+        <button type="button" class="icon-button" aria-label=move || step().0 title=move || step().0 on:click=move |_| theme.set(step().2)>
+            {move || view! { <Icon icon=step().1 /> }}
+        </button>
+    }
+}

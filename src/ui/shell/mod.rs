@@ -1,0 +1,56 @@
+//! The frame of the page.
+
+mod banner;
+mod header;
+
+use leptos::prelude::*;
+
+use super::chat::ChatPage;
+use super::sidebar::Sidebar;
+use crate::state::{App, Deployment, Mark, Theme};
+
+/// Whether the sidebar is open as a drawer, on a narrow screen.
+#[derive(Clone, Copy)]
+pub struct Drawer(pub RwSignal<bool>);
+
+#[component]
+pub fn Shell(deployment: Deployment) -> impl IntoView {
+    let app = App::provide(deployment);
+    let drawer = RwSignal::new(false);
+    provide_context(Drawer(drawer));
+    Effect::new(move || {
+        app.route.track();
+        drawer.set(false);
+    });
+    Effect::new(move |_| {
+        let theme = match app.settings.theme.get() {
+            Theme::System => "system",
+            Theme::Light => "light",
+            Theme::Dark => "dark",
+        };
+        document().document_element().map(|root| root.set_attribute("data-theme", theme))
+    });
+    Effect::new(move || document().set_title(&title(app.mark_counts())));
+    let close_on_escape = move |event: web_sys::KeyboardEvent| {
+        if event.key() == "Escape" && drawer.get_untracked() {
+            drawer.set(false);
+        }
+    };
+    view! {
+        <div class="shell" class:collapsed=app.settings.sidebar_collapsed class:drawer-open=drawer on:keydown=close_on_escape>
+            <header::Header />
+            <Sidebar />
+            <div class="scrim" on:click=move |_| drawer.set(false)></div>
+            <main inert=drawer>
+                <banner::Banners />
+                <ChatPage />
+            </main>
+        </div>
+    }
+}
+
+fn title(counts: [usize; 3]) -> String {
+    let counted = Mark::ALL.iter().zip(counts).filter(|(_, count)| *count > 0);
+    let parts: Vec<_> = counted.map(|(mark, count)| format!("{count} {}", mark.word().to_lowercase())).collect();
+    if parts.is_empty() { "Runlane".into() } else { format!("({}) Runlane", parts.join(", ")) }
+}

@@ -1,0 +1,124 @@
+use std::collections::BTreeSet;
+
+use icondata_lu::{LuActivity, LuHand, LuMail, LuPencil};
+use leptos::html;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::sessions::Row;
+use crate::agno::session::SessionEntry;
+use crate::browser::clock;
+use crate::state::{App, Mark};
+use crate::ui::widgets::figures::clip;
+use crate::ui::widgets::{Icon, IconButton};
+
+pub fn mark_tone(mark: Mark) -> &'static str {
+    match mark {
+        Mark::Live => "live",
+        Mark::Input => "input",
+        Mark::Unread => "unread",
+    }
+}
+
+#[component]
+pub fn MarkIcon(mark: Mark) -> impl IntoView {
+    let icon = match mark {
+        Mark::Live => LuActivity,
+        Mark::Input => LuHand,
+        Mark::Unread => LuMail,
+    };
+    view! { <Icon icon /> }
+}
+
+/// `first` is the row as it was when it appeared; `rows` has it as it is.
+#[component]
+pub fn SessionRow(first: Row, rows: Memo<Vec<Row>>, ticked: RwSignal<BTreeSet<String>>) -> impl IntoView {
+    let app = App::get();
+    let id = StoredValue::new(first.0.id.clone());
+    let row = Memo::new(move |_| {
+        rows.with(|rows| rows.iter().find(|(entry, _)| entry.id == first.0.id).unwrap_or(&first).clone())
+    });
+    let mark = move || row.with(|(_, mark)| *mark);
+    let name = move || {
+        row.with(|(entry, _)| if entry.name.trim().is_empty() { "Untitled".into() } else { clip(&entry.name, 200) })
+    };
+    let is_active = Memo::new(move |_| app.route.with(|route| route.session == Some(id.get_value())));
+    let href = move || app.route_to(Some(row.get().0.entity), Some(id.get_value())).query();
+    let state = move || match mark() {
+        Some(mark) => view! { <MarkIcon mark /> {mark.word()} }.into_any(),
+        None => row.with(|(entry, _)| clock::day(clock::parse(&entry.updated_at))).into_any(),
+    };
+    let tick = move |event| {
+        let is_ticked = event_target_checked(&event);
+        ticked.update(|ticked| {
+            _ = if is_ticked { ticked.insert(id.get_value()) } else { ticked.remove(&id.get_value()) }
+        });
+    };
+    let (renaming, link) = (RwSignal::new(false), NodeRef::<html::A>::new());
+    let end_renaming = move || {
+        renaming.set(false);
+        link.get_untracked().map(|link| link.focus());
+    };
+    view! {
+        <li class=move || format!("item session {}", mark().map_or("", mark_tone))>
+            <span class="lead">
+                <span class="dot"></span>
+                <input
+                    type="checkbox"
+                    aria-label=move || format!("Select {}", name())
+                    disabled=move || mark() == Some(Mark::Live)
+                    prop:checked=move || ticked.with(|ticked| ticked.contains(&id.get_value()))
+                    on:change=tick
+                />
+            </span>
+            <a node_ref=link href=href class="row" aria-current=move || is_active.get().then_some("page") title=name>
+                <span class="lines-2">
+                    <span class="cut" dir="auto">{name}</span>
+                    <small class="row">{state}</small>
+                </span>
+                {move || is_active.get().then(|| view! { <span class="tag team end">"Active"</span> })}
+            </a>
+            <IconButton icon=LuPencil label=Signal::derive(move || format!("Rename {}", name())) on:click=move |_| renaming.set(true) />
+            <Show when=move || renaming.get()>
+                <Rename entry=row.get_untracked().0 on_done=end_renaming />
+            </Show>
+        </li>
+    }
+}
+
+#[component]
+fn Rename(entry: SessionEntry, #[prop(into)] on_done: Callback<()>) -> impl IntoView {
+    let app = App::get();
+    let (name, failure, input) =
+        (RwSignal::new(entry.name.clone()), RwSignal::new(None), NodeRef::<html::Input>::new());
+    Effect::new(move |_| input.get().map(|input| (input.focus(), input.select())));
+    let save = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        let (entry, name) = (entry.clone(), name.get().trim().to_owned());
+        if name.is_empty() {
+            return failure.set(Some("Enter a name.".to_owned()));
+        }
+        spawn_local(async move {
+            match app.rename_session(entry, name).await {
+                Ok(()) => _ = on_done.try_run(()),
+                Err(error) => _ = failure.try_set(Some(format!("Not renamed. {error}"))),
+            }
+        });
+    };
+    let cancel_on_escape = move |event: web_sys::KeyboardEvent| {
+        if event.key() == "Escape" {
+            event.stop_propagation();
+            on_done.run(());
+        }
+    };
+    view! {
+        <form class="rename" on:submit=save on:keydown=cancel_on_escape>
+            <input node_ref=input aria-label="Session name" bind:value=name />
+            {move || failure.get().map(|failure| view! { <p class="mistake" role="alert">{failure}</p> })}
+            <div class="row">
+                <button type="button" class="end" on:click=move |_| on_done.run(())>"Cancel"</button>
+                <button class="main">"Rename"</button>
+            </div>
+        </form>
+    }
+}

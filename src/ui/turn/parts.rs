@@ -1,0 +1,54 @@
+//! What a run did, in the order it happened.
+
+use leptos::prelude::*;
+
+use super::card::RunCard;
+use super::thinking::Thinking;
+use super::tool::ToolCard;
+use crate::model::{Part, PartId, PartKind, RunId};
+use crate::state::Chat;
+use crate::ui::content::{GrowingMarkdown, JsonTree, MediaView};
+use crate::ui::pause::{DecisionView, PauseView};
+use crate::ui::widgets::{Notice, Tone};
+
+#[component]
+pub fn Parts(run: RunId) -> impl IntoView {
+    let chat = Chat::get();
+    let count = Memo::new(move |_| chat.run(run, |run| run.parts.len()));
+    let parts = move || chat.peek(|all| all[run].parts[..count.get()].to_vec());
+    view! { <For each=parts key=|id| *id children=move |id| chat.peek(|all| part_view(id, &all[id])) /> }
+}
+
+/// A part never changes its kind, so this is decided once.
+fn part_view(part: PartId, Part { kind, .. }: &Part) -> AnyView {
+    match kind {
+        PartKind::Text(_) => view! { <GrowingMarkdown part /> }.into_any(),
+        PartKind::Reasoning(_) => view! { <Thinking part /> }.into_any(),
+        PartKind::Tool(_) => view! { <ToolCard part /> }.into_any(),
+        PartKind::Lane(_) => view! { <Lane part /> }.into_any(),
+        PartKind::Pause(_) => view! { <PauseView part /> }.into_any(),
+        PartKind::Structured(value) => {
+            view! { <div class="structured"><JsonTree value=value.clone() /></div> }.into_any()
+        }
+        PartKind::Media(media) => view! { <MediaView media=media.clone() /> }.into_any(),
+        PartKind::Decision { step, question, verdict } => {
+            view! { <DecisionView step=step.clone() question=question.clone() verdict=verdict.clone() /> }.into_any()
+        }
+        PartKind::Warning(text) => {
+            let text = text.clone();
+            view! { <Notice tone=Tone::Warning>{text}</Notice> }.into_any()
+        }
+    }
+}
+
+#[component]
+fn Lane(part: PartId) -> impl IntoView {
+    let chat = Chat::get();
+    let runs =
+        move || chat.part(part, |part| if let PartKind::Lane(runs) = &part.kind { runs.clone() } else { Vec::new() });
+    view! {
+        <div class="lane">
+            <For each=runs key=|run| *run let:run><RunCard run /></For>
+        </div>
+    }
+}

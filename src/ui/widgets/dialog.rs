@@ -1,0 +1,38 @@
+use icondata_lu::LuX;
+use leptos::html;
+use leptos::prelude::*;
+
+use super::IconButton;
+
+/// A modal dialog, open for as long as it is mounted. The browser traps the focus and gives it back.
+#[component]
+pub fn Dialog(
+    #[prop(into)] title: String,
+    #[prop(into)] on_close: Callback<()>,
+    #[prop(optional)] wide: bool,
+    children: Children,
+) -> impl IntoView {
+    let dialog = NodeRef::<html::Dialog>::new();
+    Effect::new(move |_| dialog.get().map(|dialog| dialog.show_modal()));
+    on_cleanup(move || _ = dialog.try_get_untracked().flatten().map(|dialog| dialog.close()));
+    let close_on_backdrop = move |event: web_sys::MouseEvent| {
+        if event.target() == event.current_target() {
+            on_close.run(());
+        }
+    };
+    view! {
+        <dialog
+            node_ref=dialog
+            class:wide=wide
+            aria-label=title.clone()
+            on:close=move |_| _ = on_close.try_run(())
+            on:mousedown=close_on_backdrop
+        >
+            <div class="dialog-head">
+                <h2 class="cut">{title.clone()}</h2>
+                <IconButton icon=LuX label="Close" on:click=move |_| on_close.run(()) />
+            </div>
+            <div class="dialog-body">{children()}</div>
+        </dialog>
+    }
+}

@@ -1,0 +1,71 @@
+use icondata_lu::{LuBan, LuCheck, LuCircleAlert, LuCirclePause, LuCircleStop, LuClock, LuTriangleAlert, LuUnplug};
+use leptos::prelude::*;
+
+use super::Icon;
+use crate::model::{Status, ToolState};
+
+/// How a state shows: always a word and an icon, never a colour alone.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Look {
+    pub word: &'static str,
+    /// The class that sets its colour.
+    pub tone: &'static str,
+    /// `None` spins.
+    icon: Option<icondata_core::Icon>,
+}
+
+impl Look {
+    fn new(word: &'static str, tone: &'static str, icon: icondata_core::Icon) -> Self {
+        Self { word, tone, icon: Some(icon) }
+    }
+
+    pub fn of_run(status: &Status) -> Self {
+        match status {
+            Status::Queued => Self::new("Queued", "idle", LuClock),
+            Status::Running => Self { word: "Running", tone: "busy", icon: None },
+            Status::Paused => Self::new("Waiting", "input", LuCirclePause),
+            Status::Completed => Self::new("Done", "done", LuCheck),
+            Status::Failed(_) => Self::new("Error", "failed", LuCircleAlert),
+            Status::Cancelled => Self::new("Cancelled", "idle", LuCircleStop),
+            Status::Interrupted => Self::new("Interrupted", "input", LuUnplug),
+        }
+    }
+
+    pub fn of_tool(state: &ToolState) -> Self {
+        match state {
+            ToolState::Running => Self::of_run(&Status::Running),
+            ToolState::AwaitingInput => Self::of_run(&Status::Paused),
+            ToolState::Approved => Self::new("Approved", "idle", LuClock),
+            ToolState::Done { .. } => Self::of_run(&Status::Completed),
+            ToolState::Failed { .. } => Self::new("Failed", "failed", LuCircleAlert),
+            ToolState::Rejected { .. } => Self::new("Rejected", "idle", LuBan),
+            ToolState::Interrupted => Self::of_run(&Status::Interrupted),
+            ToolState::NotRun => Self::new("Did not run", "input", LuTriangleAlert),
+        }
+    }
+
+    fn glyph(self) -> AnyView {
+        self.icon.map_or_else(|| Spinner().into_any(), |icon| view! { <Icon icon /> }.into_any())
+    }
+}
+
+#[component]
+pub fn Spinner() -> impl IntoView {
+    view! { <span class="spinner" aria-hidden="true"></span> }
+}
+
+#[component]
+pub fn StatusIcon(#[prop(into)] look: Signal<Look>) -> impl IntoView {
+    move || {
+        let look = look.get();
+        view! { <span class=format!("status {}", look.tone) role="img" aria-label=look.word title=look.word>{look.glyph()}</span> }
+    }
+}
+
+#[component]
+pub fn StatusTag(#[prop(into)] look: Signal<Look>) -> impl IntoView {
+    move || {
+        let look = look.get();
+        view! { <span class=format!("tag {}", look.tone)>{look.glyph()} {look.word}</span> }
+    }
+}
