@@ -1,0 +1,1 @@
+"""Serves Runlane, a workbench for Agno's AgentOS."""

@@ -1,0 +1,81 @@
+"""The `runlane` command."""
+
+import argparse
+import contextlib
+import errno
+import socket
+import sys
+import threading
+import webbrowser
+from pathlib import Path
+from urllib.parse import urlencode
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.routing import Mount
+
+from runlane.site import site_routes
+
+DEMO_PATH = "demo"
+SCRIPTED_NOTICE = "Demo: the model is scripted. The tools, MCP server and database are real."
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="runlane", description="Serve Runlane, a workbench for Agno's AgentOS.")
+    target = parser.add_mutually_exclusive_group()
+    target.add_argument("--server", metavar="URL", default="localhost:7777", help="your AgentOS (%(default)s)")
+    target.add_argument("--demo", action="store_true", help="run the demo AgentOS and connect to it")
+    parser.add_argument("--port", type=int, default=3000, help="AgentOS allows %(default)s without any setting")
+    parser.add_argument("--no-open", action="store_true", help="do not open a browser")
+    parser.add_argument("--app", metavar="FOLDER", type=Path, default=Path("dist"), help="the built app (%(default)s)")
+    demo = parser.add_argument_group("demo")
+    demo.add_argument("--data", metavar="FOLDER", type=Path, default=Path.home() / ".runlane", help="for its database")
+    demo.add_argument("--model", metavar="ID", help="a real model in place of the script; its key is OPENAI_API_KEY")
+    demo.add_argument(
+        "--model-url", metavar="URL", help="an OpenAI-compatible server, such as http://localhost:8080/v1"
+    )
+    options = parser.parse_args()
+    if options.model_url and not options.model:
+        parser.error("--model-url needs --model")
+    if options.model and not options.demo:
+        parser.error("--model is for the demo; your own AgentOS has its own models")
+    if not 0 <= options.port <= 65535:
+        parser.error("--port must be between 0 and 65535")
+    if not (options.app / "index.html").is_file():
+        parser.error(f"there is no built app in {options.app}; run ./dev build")
+    return options
+
+
+def listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        reason = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be opened ({error.strerror})"
+        sys.exit(f"runlane: port {port} {reason}. Stop the program that has it, or choose another with --port.")
+
+
+def demo_site(options: argparse.Namespace) -> Starlette:
+    # Imported here, so that serving the app alone needs no Agno.
+    from runlane.demo.agentos import build_demo
+
+    api = build_demo(options.data, options.model, options.model_url).get_app()
+    notice = f"Demo, with the model {options.model}." if options.model else SCRIPTED_NOTICE
+    routes = [Mount(f"/{DEMO_PATH}", api), *site_routes(options.app, {"server": f"./{DEMO_PATH}", "notice": notice})]
+    return Starlette(routes=routes, lifespan=lambda _: api.router.lifespan_context(api))
+
+
+def main() -> None:
+    options = parse_options()
+    listener = listen(options.port)
+    origin = f"http://localhost:{listener.getsockname()[1]}"
+    with contextlib.suppress(KeyboardInterrupt):
+        if options.demo:
+            site, server = demo_site(options), f"{origin}/{DEMO_PATH}"
+        else:
+            site, server = Starlette(routes=site_routes(options.app, {"server": options.server})), options.server
+        # The link names the server, since the browser may remember another.
+        link = f"{origin}/?{urlencode({'server': server}, safe=':/')}"
+        print(f"Runlane is at {link}\nCtrl-C stops it.", flush=True)
+        if not options.no_open:
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        uvicorn.Server(uvicorn.Config(site, log_level="warning", timeout_graceful_shutdown=1)).run([listener])

@@ -1,0 +1,1 @@
+"""A real AgentOS to try Runlane on, with a scripted model."""
