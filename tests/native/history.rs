@@ -1,0 +1,83 @@
+//! A reloaded conversation equals the one that was watched.
+
+use runlane::agno::stored::StoredRun;
+use runlane::json::{Json, JsonBuf};
+
+use crate::captures::{Played, V2, V3, read};
+
+const ON_BOTH: &str = "agent-chat agent-error-early agent-error-guardrail agent-error-midstream agent-mcp \
+    agent-structured agent-tools-custom agent-tools-fail agent-tools-formats agent-tools-parallel agent-tools-think \
+    agent-upload team-both team-broadcast team-delegate team-member-error team-nested team-route team-tasks \
+    workflow-fail workflow-pipeline";
+/// Agno 2 stores less, or more, than it streams for these.
+const ON_V3: &str = "agent-cancel agent-tools-media team-cancel workflow-abort workflow-cancel";
+
+pub fn finished_runs() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let on_both = ON_BOTH.split(' ').flat_map(|name| [(V3, name), (V2, name)]);
+    on_both.chain(ON_V3.split(' ').map(|name| (V3, name)))
+}
+
+fn edited(name: &str, changes: &[(&str, JsonBuf)]) -> Played {
+    let rows = read(V3, &format!("{name}.runs.json"));
+    let rows = JsonBuf::array(Json::parse(&rows).unwrap().objects().map(|row| row.with(changes)));
+    Played::of_rows(name, StoredRun::parse_list(rows.json().raw()).unwrap())
+}
+
+#[test]
+fn history_gives_the_conversation_that_was_streamed() {
+    for (version, name) in finished_runs() {
+        assert_eq!(Played::stored(version, name).outline(), Played::live(version, name).outline(), "{version} {name}");
+    }
+}
+
+#[test]
+fn messages_stand_in_where_no_events_were_stored() {
+    for name in ["agent-tools-parallel", "agent-structured", "team-both", "team-delegate", "team-route"] {
+        // Only events carry display names.
+        let without = edited(name, &[("events", JsonBuf::default())]).outline().to_lowercase();
+        let with = Played::live(V3, name).outline().to_lowercase();
+        assert_eq!(without.split_once(':').unwrap().1, with.split_once(':').unwrap().1, "{name}");
+    }
+}
+
+#[test]
+fn every_turn_of_a_session_has_its_prompt_and_figures() {
+    let conversation = Played::stored(V3, "agent-chat").conversation;
+    let prompts: Vec<_> = conversation.turns().iter().map(|turn| conversation[*turn].prompt.as_str()).collect();
+    assert_eq!(prompts, ["Explain tides", "Once more"]);
+    let root = conversation.root(conversation.turns()[1]);
+    assert_eq!((root.model.as_deref(), root.metrics.total_tokens), (Some("chat"), Some(120)));
+}
+
+#[test]
+fn a_missing_run_input_is_taken_from_the_messages() {
+    let played = edited("agent-chat", &[("run_input", JsonBuf::default())]);
+    assert_eq!(played.conversation[played.turn].prompt, "Explain tides");
+}
+
+#[test]
+fn uploads_come_back_with_their_prompt() {
+    let played = Played::stored(V3, "agent-upload");
+    let names: Vec<_> = played.conversation[played.turn].attachments.iter().map(|media| media.name.as_str()).collect();
+    assert_eq!(names, ["image.png", "notes.txt"]);
+}
+
+#[test]
+fn a_regenerated_answer_replaces_the_old_one_and_keeps_its_tool_calls() {
+    let played = Played::stored(V3, "agent-regenerate");
+    assert_eq!(played.conversation.turns().len(), 1);
+    played.check(
+        "Tools: Completed
+  thinks This needs a tool.
+  says Let me check.
+  explode{} failed disk is on fire
+  thinks I have what I need.
+  says Result: disk is on fire",
+    );
+}
+
+#[test]
+fn a_team_that_agno_2_cancelled_shows_no_cancel_notice_as_its_answer() {
+    Played::stored(V2, "team-cancel")
+        .check("Team Slow: Cancelled\n  thinks This needs a tool.\n  Slow <go>: Cancelled");
+}

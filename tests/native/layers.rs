@@ -1,0 +1,39 @@
+//! Imports point one way, and the lower layers know nothing of the browser.
+
+use std::path::{Path, PathBuf};
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+}
+
+#[track_caller]
+fn check(layer: &str, forbidden: &[&str]) {
+    for path in files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer)) {
+        let source = std::fs::read_to_string(&path).unwrap();
+        let is_http_client = path.ends_with("agno/client.rs");
+        for name in forbidden.iter().filter(|name| !is_http_client || name.starts_with("crate") || **name == "leptos") {
+            assert!(!source.contains(&format!("{name}::")), "{} uses {name}", path.display());
+        }
+    }
+}
+
+#[test]
+fn imports_point_one_way() {
+    check("json", &["crate::agno", "crate::markdown", "crate::model"]);
+    check("markdown", &["crate::agno", "crate::model"]);
+    check("agno", &["crate::markdown", "crate::model"]);
+}
+
+#[test]
+fn logic_knows_neither_leptos_nor_the_browser() {
+    for layer in ["json", "markdown", "agno", "model"] {
+        check(layer, &["leptos", "web_sys", "js_sys", "crate::browser", "crate::state", "crate::ui"]);
+    }
+}
+
+#[test]
+fn nothing_reaches_up_to_the_views() {
+    check("browser", &["crate::state", "crate::ui", "crate::model"]);
+    check("state", &["crate::ui"]);
+}

@@ -1,0 +1,11 @@
+//! Tests of the layers that need no browser. One binary, because linking is most of the time.
+#![cfg(not(target_arch = "wasm32"))]
+#![allow(clippy::unwrap_used)]
+
+mod captures;
+mod history;
+mod layers;
+mod markdown;
+mod outline;
+mod pauses;
+mod streams;
