@@ -73,15 +73,23 @@ impl Conversation {
         self.retell(turn, stored);
     }
 
-    fn retell(&mut self, turn: TurnId, StoredTurn { mut root, members }: StoredTurn) {
+    fn retell(&mut self, turn: TurnId, StoredTurn { mut root, mut members }: StoredTurn) {
         self.mark_coarse(turn);
         let events = std::mem::take(&mut root.events);
+        let run_id = root.origin.run_id.clone();
+        // Forking a session gives its rows new ids, and leaves the old ones in their events.
+        if let Some(first) = events.first().filter(|first| ![&run_id, ""].contains(&first.origin.run_id.as_str())) {
+            root.origin.run_id.clone_from(&first.origin.run_id);
+            members.retain(|member| events.iter().any(|event| event.origin.run_id == member.origin.run_id));
+        }
         let now = root.started_at.unwrap_or(self.root(turn).span.start);
         let root_run = self[turn].root;
         self.run_mut(root_run).span = Span::from(now);
         let mut telling = Telling { conversation: self, turn, now, scripts: Vec::new(), decisions: Vec::new() };
         telling.learn(root, members, &events);
         telling.tell(events);
+        self.run_mut(root_run).wire_id.clone_from(&run_id);
+        self.turn_mut(turn).runs.insert(run_id, root_run);
     }
 }
 

@@ -1,0 +1,144 @@
+"""Processes and sockets that the tests start, all on loopback."""
+
+import contextlib
+import json
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+import urllib.request
+import uuid
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+BROWSER = {
+    "executable_path": os.environ.get("CHROMIUM") or shutil.which("chromium"),
+    "args": ["--host-resolver-rules=MAP lan.test 127.0.0.1", "--disable-background-networking", "--no-proxy-server"],
+}
+
+
+def until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.05)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
+
+
+def call(url, body=None, method=None):
+    data = None if body is None else json.dumps(body).encode()
+    request = urllib.request.Request(url, data, {"content-type": "application/json"}, method=method)
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=30) as reply:
+        return json.loads(reply.read() or "null")
+
+
+def answers(url):
+    with contextlib.suppress(OSError):
+        return call(url) is not None
+
+
+class Runlane:
+    """The `runlane` command."""
+
+    def __init__(self, *options):
+        command = [shutil.which("runlane"), "--app", ROOT / "dist", "--port", "0", "--no-open", *options]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True)
+        self.link = re.search(r"http\S+", self.process.stdout.readline())[0]
+        self.origin = self.link.split("/?")[0]
+        # Its log must go somewhere, or it blocks once the pipe is full.
+        threading.Thread(target=self.process.stdout.read, daemon=True).start()
+        until(lambda: answers(f"{self.origin}/config.json"))
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)
+        return self.process.wait(30)
+
+
+class Lab:
+    """A real AgentOS whose model says what a test tells it to."""
+
+    def __init__(self, folder, origins, python=sys.executable, key=None):
+        self.port = free_port()
+        self.url = f"http://localhost:{self.port}"
+        self.command = [python, Path(__file__).with_name("lab.py"), str(self.port), folder / "lab.db", *origins]
+        self.env = {**os.environ, "PYTHONPATH": str(ROOT / "python"), **({"OS_SECURITY_KEY": key} if key else {})}
+        self.start()
+
+    def start(self):
+        self.process = subprocess.Popen(self.command, env=self.env, stdout=subprocess.DEVNULL)
+        until(lambda: answers(f"{self.url}/health") or self.process.poll() is not None)
+        assert self.process.poll() is None, "the lab did not start"
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def script(self, *replies):
+        """Returns the prompt that plays these replies. `⏸` in a text waits there until `release`."""
+        prompt = f"play-{uuid.uuid4().hex[:8]}"
+        call(f"{self.url}/lab/scripts", {prompt: replies})
+        return prompt
+
+    def release(self, prompt):
+        call(f"{self.url}/lab/release", {"name": prompt})
+
+    def effects(self, containing):
+        """The calls with a side effect that really ran."""
+        return [effect for effect in call(f"{self.url}/lab/effects") if containing in effect]
+
+    def add_session(self, name, agent="solo"):
+        body = {"session_name": name, "agent_id": agent}
+        return call(f"{self.url}/sessions?type=agent", body)["session_id"]
+
+
+class Proxy:
+    """Passes connections on to a port, and cuts them on request."""
+
+    def __init__(self, port):
+        self.target, self.open, self.refusing = port, [], False
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.url = f"http://localhost:{self.listener.getsockname()[1]}"
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def _accept(self):
+        with contextlib.suppress(OSError):
+            while True:
+                near, _ = self.listener.accept()
+                if self.refusing:
+                    near.close()
+                    continue
+                far = socket.create_connection(("127.0.0.1", self.target))
+                self.open += [near, far]
+                for ends in ((near, far), (far, near)):
+                    threading.Thread(target=self._pipe, args=ends, daemon=True).start()
+
+    @staticmethod
+    def _pipe(source, sink):
+        with contextlib.suppress(OSError):
+            while data := source.recv(65536):
+                sink.sendall(data)
+            sink.shutdown(socket.SHUT_RDWR)
+
+    def cut(self):
+        """Also refuses new connections, until `mend`."""
+        self.refusing = True
+        while self.open:
+            with contextlib.suppress(OSError), self.open.pop() as connection:
+                connection.shutdown(socket.SHUT_RDWR)
+
+    def mend(self):
+        self.refusing = False
+
+    def stop(self):
+        self.cut()
+        self.listener.close()

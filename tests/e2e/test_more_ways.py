@@ -1,0 +1,98 @@
+"""Attachments, media, run options, regenerating and forking."""
+
+import re
+import uuid
+
+from playwright.sync_api import expect
+
+GIVE_FILE = """(target, [type, name]) => {
+  const data = new DataTransfer();
+  data.items.add(new File(['text'], name));
+  const Event = type === 'drop' ? DragEvent : ClipboardEvent;
+  target.dispatchEvent(new Event(type, {dataTransfer: data, clipboardData: data, bubbles: true, cancelable: true}));
+}"""
+
+
+def file(name, mime, content):
+    return {"name": name, "mimeType": mime, "buffer": content}
+
+
+def test_files_are_attached_by_button_drop_and_paste_and_bad_ones_are_named(app, lab, tmp_path):
+    tag = uuid.uuid4().hex
+    prompt = lab.script({"calls": [["context", {}]]}, {"text": "Got them"})
+    app.open(lab, agent="solo").message.fill(prompt)
+    with app.page.expect_file_chooser() as chooser:
+        app.button("Attach files").click()
+    chooser.value.set_files([file(f"{tag}.ts", "video/mp2t", b"let a = 1"), file("tool.exe", "application/x-msdownload", b"MZ\0")])
+    expect(app.page.get_by_role("alert")).to_contain_text("tool.exe is of a type")
+    (huge := tmp_path / "huge.txt").write_bytes(b"a" * (26 << 20))
+    app.page.get_by_label("Files to attach").set_input_files(huge)
+    expect(app.page.get_by_role("alert")).to_contain_text("huge.txt is larger than 25 MB")
+    app.transcript.evaluate(GIVE_FILE, ["drop", "dropped.rs"])
+    app.message.evaluate(GIVE_FILE, ["paste", "pasted.md"])
+    app.button("Remove pasted.md").click()
+    expect(app.message).to_have_value(prompt)
+    app.chat(prompt)
+    assert f"['{tag}.ts text/plain', 'dropped.rs text/plain']" in lab.effects(tag)[0]
+    app.reload()
+    expect(app.button("Download dropped.rs")).to_be_visible()
+
+
+def test_media_from_a_tool_shows_and_downloads_live_and_from_history(app, lab):
+    app.open(lab, agent="solo").chat(lab.script({"calls": [["create", {}]]}, {"text": "Made"}))
+    for _ in ("live", "stored"):
+        expect(app.transcript.get_by_role("img", name="image.png")).to_have_js_property("naturalWidth", 1)
+        expect(app.transcript.get_by_role("button", name="Load from other.example")).to_be_visible()
+        with app.page.expect_download() as download:
+            app.transcript.get_by_role("button", name="Download data.csv").click()
+        assert download.value.path().read_text() == "x,y\n1,2\n"
+        app.reload()
+
+
+def test_run_options_are_checked_and_reach_the_run(app, lab):
+    user = uuid.uuid4().hex
+    app.open(lab, agent="solo").button("Run options").click()
+    app.page.get_by_label("User id").fill(user)
+    app.page.get_by_label("Dependencies").fill('{"region": "eu"}')
+    app.page.get_by_label("Session state").fill("{plan: pro}")
+    prompt = app.send(lab.script({"calls": [["context", {}]]}, {"text": "Noted"}))
+    expect(app.page.get_by_role("alert")).to_contain_text("Session state. Not a JSON object")
+    expect(app.message).to_have_value(prompt)
+    app.page.get_by_label("Session state").fill('{"plan": "pro"}')
+    app.chat(prompt)
+    assert lab.effects(user) == [f"{user} pro {{'region': 'eu'}} []"]
+
+
+def test_regenerate_keeps_the_tool_results_rerun_does_not_and_fork_copies(app, lab):
+    before = len(lab.effects(""))
+    prompt = app.open(lab, agent="solo").chat(lab.script({"calls": [["context", {}]]}, {"text": "An answer"}))
+    with app.page.expect_response(re.compile(r"/runs\?type=")):
+        app.button("Regenerate").click()
+    app.settles()
+    expect(app.card("Tool context")).to_have_count(1)
+    expect(app.transcript.get_by_text("An answer")).to_have_count(1)
+    assert len(lab.effects("")) == before + 1
+    app.button("Rerun with tools").click()
+    expect(app.transcript.get_by_text("An answer")).to_have_count(2)
+    app.settles()
+    assert len(lab.effects("")) == before + 2
+    original = app.page.url
+    app.button("Fork session").click()
+    expect(app.row(f"{prompt} (fork)")).to_contain_text("Active")
+    assert app.page.url != original
+    expect(app.transcript.get_by_text("An answer")).to_have_count(2)
+
+
+def test_agno_2_says_what_it_cannot_do(app, lab2):
+    app.open(lab2, agent="solo").chat(lab2.script({"text": "An answer"}))
+    app.shows("Regenerate and fork need Agno 3")
+
+
+def test_a_forked_team_session_shows_each_member_once(app, lab):
+    task = lab.script({"text": "From Alpha"})
+    calls = [["delegate_task_to_member", {"member_id": "alpha", "task": task}]]
+    prompt = app.open(lab, team="crew").chat(lab.script({"calls": calls}, {"text": "From the leader"}))
+    app.button("Fork session").click()
+    expect(app.row(f"{prompt} (fork)")).to_contain_text("Active")
+    expect(app.card("Alpha")).to_contain_text("From Alpha")
+    expect(app.transcript.get_by_text("From the leader")).to_have_count(1)
