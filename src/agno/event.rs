@@ -106,8 +106,18 @@ pub struct Task {
     pub id: String,
     pub title: Option<String>,
     pub assignee: Option<String>,
-    pub status: Option<String>,
+    pub status: Option<TaskStatus>,
     pub dependencies: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TaskStatus {
+    Pending,
+    Blocked,
+    InProgress,
+    Completed,
+    Failed,
+    Cancelled,
 }
 
 impl Event {
@@ -236,7 +246,15 @@ impl Task {
             id: fields.first_text(&["task_id", "id"]).unwrap_or_default(),
             title: fields.get("title").some_text(),
             assignee: fields.get("assignee").some_text(),
-            status: fields.get("status").some_text(),
+            status: match fields.text("status").as_str() {
+                "pending" => Some(TaskStatus::Pending),
+                "blocked" => Some(TaskStatus::Blocked),
+                "in_progress" => Some(TaskStatus::InProgress),
+                "completed" => Some(TaskStatus::Completed),
+                "failed" => Some(TaskStatus::Failed),
+                "cancelled" => Some(TaskStatus::Cancelled),
+                _ => None,
+            },
             dependencies: fields.get("dependencies").texts(),
         }
     }

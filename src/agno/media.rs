@@ -92,6 +92,12 @@ impl Media {
         Self { kind, id: fields.get("id").some_text(), name, mime, source }
     }
 
+    /// The content of a file that is text.
+    pub fn text(&self) -> Option<&str> {
+        let MediaSource::Bytes(bytes) = &self.source else { return None };
+        std::str::from_utf8(bytes).ok().filter(|text| self.kind == MediaKind::File && !text.contains('\0'))
+    }
+
     /// The server repeats an item on the tool call, on the run and on the team.
     pub fn is_same(&self, other: &Self) -> bool {
         if self.id.is_some() { self.id == other.id } else { self == other }

@@ -9,6 +9,7 @@ pub mod event;
 pub mod frames;
 pub mod media;
 pub mod pause;
+pub mod registry;
 pub mod routes;
 pub mod session;
 pub mod step;

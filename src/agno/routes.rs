@@ -96,6 +96,10 @@ pub fn entities(kind: Kind) -> Call {
     get(&[&plural(kind)], &[])
 }
 
+pub fn registry_tools(page: u64) -> Call {
+    get(&["registry"], &[("resource_type", Some("tool")), ("limit", Some("100")), ("page", Some(&page.to_string()))])
+}
+
 pub fn sessions(query: &SessionQuery) -> Call {
     get(
         &["sessions"],

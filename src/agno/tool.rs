@@ -1,6 +1,6 @@
 //! Tool calls, and the ones among them that hand work to a member of a team.
 
-use crate::json::{Fields, JsonBuf};
+use crate::json::{Fields, JsonBuf, from_python};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ToolCall {
@@ -38,7 +38,9 @@ impl ToolCall {
     /// The server flags neither a failed MCP call nor a delegation to a member that does not exist.
     pub fn has_failed(&self) -> bool {
         let starts = |prefix| self.result.as_ref().is_some_and(|result| result.json().raw().starts_with(prefix));
-        self.failed || starts("\"Error from MCP tool '") || (self.delegation().is_some() && starts("\"Member with ID "))
+        self.failed
+            || self.result.as_ref().is_some_and(is_mcp_error)
+            || (self.delegation().is_some() && starts("\"Member with ID "))
     }
 
     pub fn delegation(&self) -> Option<Delegation> {
@@ -52,4 +54,16 @@ impl ToolCall {
             }
         })
     }
+}
+
+pub fn is_mcp_error(result: &JsonBuf) -> bool {
+    result.json().raw().starts_with("\"Error from MCP tool '")
+}
+
+/// The start of an error. An MCP server's message comes wrapped in the `repr` of Python objects.
+pub fn error_words(error: &JsonBuf) -> String {
+    let text = error.json().start(800);
+    let wrapped = text.split_once(", text=").filter(|_| is_mcp_error(error));
+    let message = wrapped.and_then(|(_, rest)| from_python(rest.split_once(", annotations=")?.0));
+    message.map_or(text, |message| message.json().text())
 }

@@ -11,3 +11,4 @@ pub mod notifications;
 pub mod observers;
 pub mod selection;
 pub mod storage;
+pub mod viewport;

@@ -27,3 +27,8 @@ pub fn watch() {
 pub fn ends_in(element: &Element) -> bool {
     ENDS.with_borrow(|ends| ends.iter().any(|end| element.contains(Some(end))))
 }
+
+pub fn clear() {
+    ENDS.take();
+    document().get_selection().ok().flatten().map(|selection| selection.remove_all_ranges());
+}

@@ -91,6 +91,19 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// As `display`, but of about the first `bytes` only, and without reading the rest.
+    pub fn start(self, bytes: usize) -> String {
+        let head = |end: usize| &self.0[..self.0.floor_char_boundary(end)];
+        match self.shape() {
+            _ if self.0.len() <= bytes => self.display(),
+            // The cut may fall inside an escape, which is six bytes at most.
+            Shape::String => (0..6)
+                .find_map(|back| Json(&format!("{}\"", head(bytes.saturating_sub(back)))).some_text())
+                .unwrap_or_default(),
+            _ => head(bytes).to_owned(),
+        }
+    }
+
     pub fn number(self) -> Option<f64> {
         serde_json::from_str(self.0).ok()
     }
@@ -239,6 +252,15 @@ mod tests {
     fn half_a_surrogate_pair_does_not_lose_the_text_around_it() {
         let text = Json::parse(r#""a\ud83d b \u4f60""#).unwrap().text();
         assert!(text.starts_with('a') && text.ends_with(" b 你"), "{text}");
+    }
+
+    #[test]
+    fn the_start_of_a_string_is_decoded_wherever_it_is_cut() {
+        let json = Json::parse(r#""a\n\u4f60\"é and more""#).unwrap();
+        for bytes in 2..20 {
+            let start = json.start(bytes);
+            assert!(!start.is_empty() && json.text().starts_with(&start), "{bytes}: {start}");
+        }
     }
 
     #[test]

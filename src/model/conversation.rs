@@ -136,6 +136,7 @@ impl Conversation {
             model_calls: Vec::new(),
             tasks: Vec::new(),
             references: Vec::new(),
+            begun_before: PartId(self.parts.len()),
             depth: parent.map_or(0, |parent| self[parent].depth + 1),
             children: Vec::new(),
             calls: Default::default(),

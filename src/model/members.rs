@@ -5,7 +5,7 @@
 use super::Conversation;
 use super::nodes::*;
 use crate::agno::entity::{EntityRef, Kind};
-use crate::agno::event::{Origin, Task};
+use crate::agno::event::{Origin, Task, TaskStatus};
 use crate::agno::tool::ToolCall;
 
 #[derive(Debug)]
@@ -58,7 +58,7 @@ impl Conversation {
         let expected = queued.find(|run| is_member(&self[*run].name, origin)).or(fallback);
         let assigned = || {
             let is_theirs = |task: &&Task| task.assignee.as_ref().is_some_and(|name| is_member(name, origin));
-            self[parent].tasks.iter().filter(is_theirs).find(|task| task.status.as_deref() != Some("completed"))
+            self[parent].tasks.iter().filter(is_theirs).find(|task| task.status != Some(TaskStatus::Completed))
         };
         let task = broadcast.and_then(|call| call.task.clone().or_else(|| assigned()?.title.clone()));
 
@@ -132,7 +132,7 @@ impl Conversation {
             };
             task.title = update.title.or(task.title.take());
             task.assignee = update.assignee.or(task.assignee.take());
-            task.status = update.status.or(task.status.take());
+            task.status = update.status.or(task.status);
             if !update.dependencies.is_empty() {
                 task.dependencies = update.dependencies;
             }

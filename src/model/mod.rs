@@ -11,6 +11,7 @@ mod reducer;
 mod steps;
 mod thinking;
 mod tools;
+pub mod views;
 
 pub use conversation::{Change, Conversation};
 

@@ -62,6 +62,8 @@ pub struct Run {
     pub model_calls: Vec<Span>,
     pub tasks: Vec<Task>,
     pub references: Vec<Reference>,
+    /// It was asked for before this part began.
+    pub(super) begun_before: PartId,
     pub(super) depth: usize,
     pub(super) children: Vec<RunId>,
     pub(super) calls: BTreeMap<String, PartId>,
@@ -130,6 +132,8 @@ pub struct Tool {
     pub name: String,
     pub args: JsonBuf,
     pub state: ToolState,
+    /// False for a call that the user answered or rejected in its place.
+    pub has_started: bool,
     pub seconds: Option<f64>,
     /// The latest report from the running tool.
     pub progress: Option<JsonBuf>,
@@ -156,7 +160,23 @@ pub enum ToolState {
     NotRun,
 }
 
+impl RunId {
+    pub fn number(self) -> usize {
+        self.0
+    }
+}
+
+impl PartId {
+    pub fn number(self) -> usize {
+        self.0
+    }
+}
+
 impl Status {
+    pub fn is_cut_short(&self) -> bool {
+        self.has_ended() && *self != Self::Completed
+    }
+
     /// Work is going on, or about to.
     pub fn is_active(&self) -> bool {
         matches!(self, Self::Queued | Self::Running)

@@ -17,6 +17,7 @@ impl Conversation {
             let part = self.open_tool(run, &call, now);
             self.part_mut(part).span = Span::from(now);
             self.set_tool_state(part, ToolState::Running, now);
+            self.change_tool(part, |tool| tool.has_started = true);
         }
     }
 
@@ -29,8 +30,11 @@ impl Conversation {
         let result = call.result.unwrap_or_default();
         let state = if failed { ToolState::Failed { error: result } } else { ToolState::Done { result } };
         self.set_tool_state(part, state, now);
+        let watched = Some((now - self[part].span.start) / 1000.0).filter(|_| !self[self[run].turn].coarse);
         self.change_tool(part, |tool| {
-            tool.seconds = call.seconds;
+            tool.has_started = true;
+            // A tool that reports progress is a generator, and the server times only its making.
+            tool.seconds = if tool.progress.is_some() { watched } else { call.seconds };
             tool.args = call.args;
         });
     }
@@ -52,7 +56,8 @@ impl Conversation {
         let is_open = |part: &PartId| self[*part].tool().is_some_and(|tool| tool.state.is_open());
         let part = self.latest_tool(run, &call.id).filter(is_open).unwrap_or_else(|| {
             let (name, args) = (call.name.clone(), JsonBuf::default());
-            let tool = Tool { name, args, state: ToolState::Running, seconds: None, progress: None };
+            let tool =
+                Tool { name, args, state: ToolState::Running, has_started: false, seconds: None, progress: None };
             self.add_part(run, PartKind::Tool(tool), now)
         });
         self.run_notes(run).calls.insert(call.id.clone(), part);

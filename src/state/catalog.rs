@@ -4,7 +4,10 @@ use crate::agno::address::Address;
 use crate::agno::client::Client;
 use crate::agno::entity::{Entity, EntityRef, Kind, ServerConfig, parse_version};
 use crate::agno::error::ApiError;
+use crate::agno::registry::McpServers;
 use crate::agno::routes;
+
+const MAX_REGISTRY_PAGES: u64 = 20;
 
 #[derive(Debug, PartialEq)]
 pub struct Catalog {
@@ -77,4 +80,19 @@ impl Catalog {
         }
         if all.is_empty() { vec![None] } else { all }
     }
+}
+
+/// Without the registry, MCP tools show as ordinary ones.
+pub(super) async fn mcp_servers(client: &Client) -> McpServers {
+    let mut servers = McpServers::default();
+    for page in 1..=MAX_REGISTRY_PAGES {
+        if !client
+            .read(&routes::registry_tools(page), |body| servers.add_page(body))
+            .await
+            .is_ok_and(|pages| pages > page)
+        {
+            break;
+        }
+    }
+    servers
 }

@@ -17,10 +17,23 @@ pub enum Theme {
     Dark,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PanelTab {
+    Process,
+    Results,
+    #[default]
+    Timeline,
+}
+
 #[derive(Clone, Copy)]
 pub struct Settings {
     pub theme: RwSignal<Theme>,
     pub sidebar_collapsed: RwSignal<bool>,
+    pub sidebar_width: RwSignal<Option<i32>>,
+    pub panel_collapsed: RwSignal<bool>,
+    pub panel_width: RwSignal<Option<i32>>,
+    pub panel_tab: RwSignal<PanelTab>,
     pub notify: RwSignal<bool>,
     /// The servers that the user connected to, latest first. A link never adds one.
     pub recent_servers: RwSignal<Vec<Address>>,
@@ -34,6 +47,10 @@ impl Settings {
         Self {
             theme: kept("theme"),
             sidebar_collapsed: kept("sidebar-collapsed"),
+            sidebar_width: kept("sidebar-width"),
+            panel_collapsed: kept("panel-collapsed"),
+            panel_width: kept("panel-width"),
+            panel_tab: kept("panel-tab"),
             notify: kept("notify"),
             recent_servers: kept("servers"),
             stay_disconnected: kept("disconnected"),

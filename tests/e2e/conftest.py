@@ -35,11 +35,17 @@ class App:
         self.card(name).get_by_role("button", expanded=False).first.click()
         return self.card(name)
 
+    def are_side_by_side(self, one, other):
+        first, second = (self.card(name).bounding_box() for name in (one, other))
+        return first["x"] + first["width"] < second["x"]
+
     def row(self, name):
         return self.sessions.get_by_role("listitem").filter(has_text=name)
 
     def choose(self, name):
-        self.page.get_by_role("navigation", name="Agents, teams").get_by_role("link", name=re.compile(f"^{name}")).click()
+        self.page.get_by_role("navigation", name="Agents, teams").get_by_role(
+            "link", name=re.compile(f"^{name}")
+        ).click()
         expect(self.message).to_have_attribute("placeholder", f"Message {name}")
 
     def send(self, text):
@@ -128,7 +134,9 @@ def context(browser):
         if address.scheme.startswith("http") and address.hostname not in {"localhost", "lan.test"}:
             faults.append(request.url)
 
-    context = browser.new_context(viewport={"width": 1440, "height": 860}, permissions=["clipboard-read", "clipboard-write"])
+    context = browser.new_context(
+        viewport={"width": 1440, "height": 860}, permissions=["clipboard-read", "clipboard-write"]
+    )
     context.set_default_timeout(PATIENCE_MS)
     context.on("console", on_console)
     context.on("weberror", lambda error: faults.append(error.error))

@@ -27,10 +27,9 @@ from agno.workflow import Router, Step, Workflow
 from agno.workflow.types import StepOutput
 from fastapi import FastAPI
 from pydantic import BaseModel
+from runlane.demo.model import Reply, ScriptedModel, by_keyword
 from starlette.applications import Starlette
 from starlette.routing import Mount
-
-from runlane.demo.model import Reply, ScriptedModel, by_keyword
 
 PIXEL = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNgYGD4DwABBAEAgLvRWwAAAABJRU5ErkJggg=="

@@ -142,3 +142,7 @@ class Proxy:
     def stop(self):
         self.cut()
         self.listener.close()
+
+
+def delegate(member, task):
+    return ["delegate_task_to_member", {"member_id": member, "task": task}]

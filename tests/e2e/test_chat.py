@@ -2,17 +2,13 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from servers import until
+from servers import delegate, until
 
 AT_BOTTOM = "e => e.scrollHeight - e.clientHeight - e.scrollTop < 5"
 
 
 def paragraphs(count):
     return "".join(f"Paragraph-{number}\n\n" for number in range(count))
-
-
-def delegate(member, task):
-    return ["delegate_task_to_member", {"member_id": member, "task": task}]
 
 
 @pytest.fixture(params=["lab", "lab2"])
@@ -42,10 +38,12 @@ def test_members_nest_and_stream_at_the_same_time(app, either_lab):
     lab = either_lab
     alpha, gamma = lab.script({"text": "Alpha starts ⏸ and ends"}), lab.script({"text": "Gamma starts ⏸ and ends"})
     squad = lab.script({"calls": [delegate("gamma", gamma)]}, {"text": "Squad agrees"})
-    app.open(lab, team="crew").send(lab.script({"calls": [delegate("alpha", alpha), delegate("squad", squad)]}, {"text": "All done"}))
+    app.open(lab, team="crew").send(
+        lab.script({"calls": [delegate("alpha", alpha), delegate("squad", squad)]}, {"text": "All done"})
+    )
     app.shows("Team Response")
     expect(app.card("Alpha")).to_contain_text("Alpha starts")
-    assert app.card("Alpha").bounding_box()["y"] == app.card("Squad").bounding_box()["y"]
+    assert app.are_side_by_side("Alpha", "Squad")
     app.unfold("Squad")
     expect(app.card("Gamma")).to_contain_text(re.compile("Running.*Gamma starts"))
     lab.release(alpha)
@@ -67,7 +65,14 @@ def test_route_broadcast_and_tasks_teams(app, lab):
     app.choose("Board")
     create = ["create_task", {"title": work, "assignee": "alpha"}]
     execute = ["execute_task", {"task_id": "$TASK", "member_id": "alpha"}]
-    app.chat(lab.script({"calls": [create]}, {"calls": [execute]}, {"calls": [["mark_all_complete", {"summary": "ok"}]]}, {"text": "Board is clear"}))
+    app.chat(
+        lab.script(
+            {"calls": [create]},
+            {"calls": [execute]},
+            {"calls": [["mark_all_complete", {"summary": "ok"}]]},
+            {"text": "Board is clear"},
+        )
+    )
     expect(app.card("Alpha")).to_contain_text("Member's answer")
     app.shows("Board is clear")
 
@@ -128,7 +133,9 @@ def test_structured_output_is_a_tree(app, lab):
 
 def test_hostile_and_huge_text_stays_in_its_place(app, lab):
     table = "|" + " column |" * 40 + "\n" + "|---" * 40 + "|\n"
-    text = f"<img src=x onerror=alert(1)>\n\n![](https://other.example/p?q=secret)\n\n{'w' * 5000}\n\n{table}\nשלום `code`"
+    text = (
+        f"<img src=x onerror=alert(1)>\n\n![](https://other.example/p?q=secret)\n\n{'w' * 5000}\n\n{table}\nשלום `code`"
+    )
     app.open(lab, agent="solo").chat(lab.script({"text": text}))
     app.shows("<img src=x onerror=alert(1)>")
     expect(app.button("Load image from other.example")).to_be_visible()
@@ -137,7 +144,9 @@ def test_hostile_and_huge_text_stays_in_its_place(app, lab):
 
 
 def test_following_ends_on_scrolling_up_and_a_selection_holds(app, lab):
-    prompt = lab.script({"text": f"{paragraphs(60)}Halfway ⏸ on\n\n{paragraphs(30)}Further ⏸ \n\n{paragraphs(30)}The-end"})
+    prompt = lab.script(
+        {"text": f"{paragraphs(60)}Halfway ⏸ on\n\n{paragraphs(30)}Further ⏸ \n\n{paragraphs(30)}The-end"}
+    )
     app.open(lab, agent="solo").send(prompt)
     expect(app.transcript.get_by_text("Halfway")).to_be_in_viewport()
     app.transcript.get_by_text("Halfway").dblclick(position={"x": 10, "y": 10})
@@ -167,7 +176,9 @@ def test_earlier_turns_load_without_moving_what_is_read(app, lab):
 
 
 def test_an_error_is_under_its_text_also_after_a_reload(app, either_lab):
-    app.open(either_lab, agent="solo").chat(either_lab.script({"text": "It starts well", "error": "The provider broke"}))
+    app.open(either_lab, agent="solo").chat(
+        either_lab.script({"text": "It starts well", "error": "The provider broke"})
+    )
     app.shows(re.compile("It starts well.*The provider broke", re.S))
     app.reload()
     app.shows(re.compile("It starts well.*The provider broke", re.S))
@@ -177,7 +188,9 @@ def test_an_error_is_under_its_text_also_after_a_reload(app, either_lab):
 
 def test_a_message_that_was_not_sent_is_back_in_the_composer(app, proxy):
     app.open(proxy, agent="solo")
-    app.page.get_by_label("Files to attach").set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": b"a"})
+    app.page.get_by_label("Files to attach").set_input_files(
+        {"name": "a.txt", "mimeType": "text/plain", "buffer": b"a"}
+    )
     expect(app.button("Remove a.txt")).to_be_visible()
     proxy.cut()
     app.send("Do not lose me")
@@ -191,7 +204,9 @@ def test_a_phone_has_the_sessions_in_a_drawer(app, lab):
     app.page.set_viewport_size({"width": 320, "height": 640})
     prompt = app.open(lab, agent="solo").chat(lab.script({"calls": [["echo", {"text": "x" * 400}]]}, {"text": "Small"}))
     app.unfold("Tool echo")
-    assert app.page.evaluate("[...document.querySelectorAll('header *, main *')].every(e => e.getBoundingClientRect().right <= 320)")
+    assert app.page.evaluate(
+        "[...document.querySelectorAll('header *, main *')].every(e => e.getBoundingClientRect().right <= 320)"
+    )
     expect(app.sessions).to_be_hidden()
     app.button("Menu").click()
     expect(app.row(prompt)).to_be_in_viewport()

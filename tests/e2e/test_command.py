@@ -57,7 +57,9 @@ def test_the_demo_draws_a_chart(app):
 
 def test_a_busy_port_is_named(site):
     port = site.origin.rsplit(":", 1)[1]
-    run = subprocess.run([shutil.which("runlane"), "--app", ROOT / "dist", "--port", port], capture_output=True, text=True)
+    run = subprocess.run(
+        [shutil.which("runlane"), "--app", ROOT / "dist", "--port", port], capture_output=True, text=True
+    )
     assert run.returncode == 1
     assert f"port {port} is in use" in run.stderr
 

@@ -23,10 +23,15 @@ def offline(app):
 
 def test_the_form_suggests_the_usual_addresses(offline):
     expect(offline.page.get_by_label("Server address")).to_have_value("localhost:7777")
-    assert offline.page.locator("datalist option").evaluate_all("all => all.map(o => o.value)") == ["localhost:7777", "localhost:9001"]
+    assert offline.page.locator("datalist option").evaluate_all("all => all.map(o => o.value)") == [
+        "localhost:7777",
+        "localhost:9001",
+    ]
 
 
-@pytest.mark.parametrize("typed", ["localhost:{}", " HTTP://Localhost:{}/ ", "http://localhost:{}/docs", "localhost:{}/agents"])
+@pytest.mark.parametrize(
+    "typed", ["localhost:{}", " HTTP://Localhost:{}/ ", "http://localhost:{}/docs", "localhost:{}/agents"]
+)
 def test_an_address_connects_however_it_is_typed(offline, lab, typed):
     connect(offline, typed.format(lab.port))
     expect(offline.status).to_have_text(f"Connectedlocalhost:{lab.port}Agno 3.1.10")
@@ -134,7 +139,8 @@ def test_a_token_that_expires_is_asked_for_again_and_nothing_is_lost(offline, se
 @pytest.mark.parametrize(
     "sabotage",
     [
-        "for (const name of ['localStorage', 'sessionStorage']) Object.defineProperty(window, name, {get() { throw Error() }})",
+        "for (const name of ['localStorage', 'sessionStorage'])"
+        " Object.defineProperty(window, name, {get() { throw Error() }})",
         "Storage.prototype.getItem = () => '{[garbage'; Storage.prototype.setItem = () => { throw Error() }",
     ],
 )

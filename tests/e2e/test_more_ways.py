@@ -4,6 +4,7 @@ import re
 import uuid
 
 from playwright.sync_api import expect
+from servers import delegate
 
 GIVE_FILE = """(target, [type, name]) => {
   const data = new DataTransfer();
@@ -23,7 +24,9 @@ def test_files_are_attached_by_button_drop_and_paste_and_bad_ones_are_named(app,
     app.open(lab, agent="solo").message.fill(prompt)
     with app.page.expect_file_chooser() as chooser:
         app.button("Attach files").click()
-    chooser.value.set_files([file(f"{tag}.ts", "video/mp2t", b"let a = 1"), file("tool.exe", "application/x-msdownload", b"MZ\0")])
+    chooser.value.set_files(
+        [file(f"{tag}.ts", "video/mp2t", b"let a = 1"), file("tool.exe", "application/x-msdownload", b"MZ\0")]
+    )
     expect(app.page.get_by_role("alert")).to_contain_text("tool.exe is of a type")
     (huge := tmp_path / "huge.txt").write_bytes(b"a" * (26 << 20))
     app.page.get_by_label("Files to attach").set_input_files(huge)
@@ -90,7 +93,7 @@ def test_agno_2_says_what_it_cannot_do(app, lab2):
 
 def test_a_forked_team_session_shows_each_member_once(app, lab):
     task = lab.script({"text": "From Alpha"})
-    calls = [["delegate_task_to_member", {"member_id": "alpha", "task": task}]]
+    calls = [delegate("alpha", task)]
     prompt = app.open(lab, team="crew").chat(lab.script({"calls": calls}, {"text": "From the leader"}))
     app.button("Fork session").click()
     expect(app.row(f"{prompt} (fork)")).to_contain_text("Active")

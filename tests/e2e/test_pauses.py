@@ -5,12 +5,17 @@ import uuid
 
 import pytest
 from playwright.sync_api import expect
-from servers import call
+from servers import call, delegate
 
 END = {"text": "The end"}
 QUESTIONS = [
     {"question": "Which size?", "header": "Size", "options": [{"label": "Small"}, {"label": "Large"}]},
-    {"question": "Which extras?", "header": "Extras", "multi_select": True, "options": [{"label": "A1"}, {"label": "B2"}]},
+    {
+        "question": "Which extras?",
+        "header": "Extras",
+        "multi_select": True,
+        "options": [{"label": "A1"}, {"label": "B2"}],
+    },
 ]
 
 
@@ -24,7 +29,7 @@ def delete(path):
 
 
 def delegating(lab, member, task):
-    return lab.script({"calls": [["delegate_task_to_member", {"member_id": member, "task": task}]]}, {"text": f"{member} is back"})
+    return lab.script({"calls": [delegate(member, task)]}, {"text": f"{member} is back"})
 
 
 def form(app):
@@ -34,7 +39,9 @@ def form(app):
 @pytest.mark.parametrize("server", ["lab", "lab2"])
 def test_a_run_pauses_twice_and_the_form_survives_a_reload(app, request, server, tag):
     lab = request.getfixturevalue(server)
-    app.open(lab, agent="solo").chat(lab.script({"calls": [delete(f"{tag}-a")]}, {"calls": [delete(f"{tag}-b\u202e")]}, END))
+    app.open(lab, agent="solo").chat(
+        lab.script({"calls": [delete(f"{tag}-a")]}, {"calls": [delete(f"{tag}-b\u202e")]}, END)
+    )
     app.reload()
     expect(form(app)).to_contain_text(f"{tag}-a")
     app.button("Approve").dblclick()

@@ -3,7 +3,7 @@
 import re
 
 from playwright.sync_api import expect
-from servers import Lab, Proxy, until
+from servers import Lab, Proxy, delegate, until
 
 HIDE = """hidden => {
   Object.defineProperty(document, 'hidden', {value: hidden, configurable: true});
@@ -90,7 +90,10 @@ def test_marks_follow_the_state_and_survive_a_reload_a_filter_and_collapsing(app
 
 def test_a_hidden_tab_keeps_up_and_notifies_if_asked(context, app, lab):
     context.grant_permissions(["notifications"])
-    app.page.add_init_script("window.Notification = class { static requestPermission = async () => 'granted'; constructor(title) { window.told = title } }")
+    app.page.add_init_script(
+        "window.Notification = class { static requestPermission = async () => 'granted';"
+        " constructor(title) { window.told = title } }"
+    )
     app.open(lab, agent="solo").button("Desktop notifications").click()
     prompt = app.send(lab.script({"text": "Seen ⏸ unseen"}))
     app.shows("Seen")
@@ -105,7 +108,9 @@ def test_a_hidden_tab_keeps_up_and_notifies_if_asked(context, app, lab):
 
 def test_stop_keeps_the_text_also_after_a_reload(app, lab, lab2):
     for server in (lab, lab2):
-        prompt = app.open(server, agent="solo").send(server.script({"text": f"Kept ⏸ {counting(0, 500)}", "seconds_per_word": 0.02}))
+        prompt = app.open(server, agent="solo").send(
+            server.script({"text": f"Kept ⏸ {counting(0, 500)}", "seconds_per_word": 0.02})
+        )
         app.shows("Kept")
         with app.page.expect_response(re.compile("/cancel")):
             app.button("Stop").click()
@@ -131,7 +136,7 @@ def test_a_stop_that_the_server_does_not_confirm_ends_all_the_same(app, lab):
 def test_a_reload_or_a_new_tab_in_mid_answer_loses_and_doubles_nothing(new_tab, lab):
     app = new_tab().open(lab, team="crew")
     member = lab.script({"text": f"{counting(0, 20)}⏸ {counting(20, 40)}"})
-    prompt = app.send(lab.script({"calls": [["delegate_task_to_member", {"member_id": "alpha", "task": member}]]}, {"text": "Lead ⏸ ends"}))
+    prompt = app.send(lab.script({"calls": [delegate("alpha", member)]}, {"text": "Lead ⏸ ends"}))
     app.shows("18 19")
     app.reload()
     expect(app.unfold("Alpha")).to_contain_text(counting(0, 20).strip())
@@ -149,7 +154,9 @@ def test_a_reload_or_a_new_tab_in_mid_answer_loses_and_doubles_nothing(new_tab, 
 
 
 def test_a_cut_connection_resumes(app, lab, proxy):
-    prompt = app.open(proxy, agent="solo").send(lab.script({"text": f"{counting(0, 20)}⏸ {counting(20, 40)}⏸ {counting(40, 60)}"}))
+    prompt = app.open(proxy, agent="solo").send(
+        lab.script({"text": f"{counting(0, 20)}⏸ {counting(20, 40)}⏸ {counting(40, 60)}"})
+    )
     app.shows("18 19")
     proxy.cut()
     app.shows("Reconnecting")
@@ -217,7 +224,9 @@ def test_an_agent_without_a_database_runs_in_the_foreground(app, secured):
 
 
 def test_a_workflow_is_resumed_stopped_and_reopened(app, lab):
-    prompt = app.open(lab, workflow="flow").send(lab.script({"text": f"Drafting ⏸ {counting(0, 500)}", "seconds_per_word": 0.02}))
+    prompt = app.open(lab, workflow="flow").send(
+        lab.script({"text": f"Drafting ⏸ {counting(0, 500)}", "seconds_per_word": 0.02})
+    )
     expect(app.card("Draft")).to_contain_text(re.compile("Running.*Drafting", re.S))
     app.reload()
     expect(app.card("Drafter")).to_contain_text("Drafting")

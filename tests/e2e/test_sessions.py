@@ -33,7 +33,9 @@ def test_agno_2_lists_every_kind_and_opens_a_session_without_knowing_its_entity(
 
 
 def test_a_session_that_does_not_exist_is_told(app, lab):
-    expect(app.open(lab, agent="solo", session="nope").transcript.get_by_role("alert")).to_contain_text("no such session")
+    expect(app.open(lab, agent="solo", session="nope").transcript.get_by_role("alert")).to_contain_text(
+        "no such session"
+    )
 
 
 def test_the_list_is_paged_and_the_filter_asks_the_server(app, lab):
@@ -74,7 +76,11 @@ def test_batch_delete_asks_first_and_a_failure_removes_nothing(app, lab):
     app.page.get_by_label(f"Select {tag} 2").uncheck()
     app.button("Delete 2 selected").click()
     dialog = app.page.get_by_role("dialog", name="Delete 2 sessions?")
-    app.page.route(re.compile(r"/sessions\?db_id=[^&]*$"), lambda route: route.fulfill(status=500, json={"detail": "Locked"}), times=1)
+    app.page.route(
+        re.compile(r"/sessions\?db_id=[^&]*$"),
+        lambda route: route.fulfill(status=500, json={"detail": "Locked"}),
+        times=1,
+    )
     app.button("Delete").click()
     expect(dialog.get_by_role("alert")).to_contain_text("Not deleted. Locked")
     expect(app.page.locator(".session")).to_have_count(3)

@@ -9,3 +9,4 @@ mod markdown;
 mod outline;
 mod pauses;
 mod streams;
+mod views;

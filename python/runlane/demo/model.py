@@ -59,7 +59,7 @@ class ScriptedModel(Model):
 
     def _pieces(self, messages: list[Message], assistant_message: Message) -> Iterator[tuple[float, ModelResponse]]:
         """Each piece of the reply, with the seconds to wait before it."""
-        assistant_message.metrics.start_timer()
+        assistant_message.metrics.start_timer()  # type: ignore[no-untyped-call]
         current = [message for message in messages if not message.from_history]
         said = {
             role: [m.get_content_string() for m in current if m.role == role] for role in ("user", "assistant", "tool")

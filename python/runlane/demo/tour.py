@@ -132,7 +132,7 @@ SCRIPTS: dict[str, Callable[[Scene], Reply]] = {
             "markdown": [Reply(MARKDOWN, "A short sample of each kind of block will show it best.")],
             "earn": [
                 Reply(
-                    reasoning="Earnings are packs times price, summed by product. I should see the table before I query it.",
+                    reasoning="Earnings are packs times price, summed by product. I should see the table first.",
                     text="I'll look at the table, then add up the orders.",
                     calls=[("describe_table", {"name": "orders"}), ("run_sql", {"query": REVENUE})],
                 ),

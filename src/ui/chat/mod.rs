@@ -1,5 +1,6 @@
 //! The centre of the screen: a session, or the way to one.
 
+mod reveal;
 mod scroller;
 mod transcript;
 mod welcome;
@@ -10,9 +11,10 @@ use leptos::prelude::*;
 
 use super::composer::Composer;
 use super::connect::{ProblemNotice, ServerForm};
+use super::panel::Panel;
 use super::widgets::{Notice, Spinner, Tone};
 use crate::browser::files;
-use crate::state::{App, Chat, Load, Phase, Session, SessionHandle};
+use crate::state::{App, Chat, Focus, Load, Phase, Session, SessionHandle};
 
 #[component]
 pub fn ChatPage() -> impl IntoView {
@@ -42,6 +44,7 @@ pub fn ChatPage() -> impl IntoView {
 #[component]
 fn SessionView(session: Rc<Session>) -> impl IntoView {
     let chat = Chat::provide(Rc::clone(&session.live));
+    Focus::provide(chat);
     let load = RwSignal::from(session.load.clone());
     let session = SessionHandle::provide(session);
     let is_empty = Memo::new(move |_| chat.turns(<[_]>::is_empty));
@@ -78,5 +81,6 @@ fn SessionView(session: Rc<Session>) -> impl IntoView {
             <transcript::Transcript>{placeholder}</transcript::Transcript>
             <Composer session />
         </div>
+        <Panel />
     }
 }

@@ -39,6 +39,10 @@ impl Scroller {
     }
 
     pub fn jump_to_bottom(&self) {
+        // A selection would hold the view where it is.
+        if selection::ends_in(&self.viewport) {
+            selection::clear();
+        }
         self.set_following(true);
         self.scroll_to(self.viewport.scroll_height());
     }
@@ -72,6 +76,13 @@ impl Scroller {
     pub fn hold(&self, element: Element) {
         let top = element.get_bounding_client_rect().top();
         self.anchor.replace(Some((element, top)));
+    }
+
+    /// Puts the top of `element` a little below the top of the viewport.
+    pub fn show(&self, element: &Element) {
+        let below_top = element.get_bounding_client_rect().top() - self.viewport.get_bounding_client_rect().top();
+        self.scroll_to(self.viewport.scroll_top() + below_top as i32 - self.viewport.client_height() / 5);
+        self.set_following(false);
     }
 
     /// The user opened something, and means to read it.

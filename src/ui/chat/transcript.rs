@@ -1,5 +1,6 @@
-//! The turns of a conversation. Only the last few are mounted, and earlier ones as the user goes there.
+//! The turns of a conversation. Only a few are mounted: the last ones, or those where the user has gone.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use icondata_lu::LuArrowDown;
@@ -7,37 +8,56 @@ use leptos::html;
 use leptos::prelude::*;
 use web_sys::Element;
 
+use super::reveal::reveal;
 use super::scroller::Scroller;
 use crate::browser::observers::Sizes;
-use crate::state::Chat;
+use crate::state::{Chat, Focus};
+use crate::ui::panel::Sheet;
 use crate::ui::turn::TurnView;
 use crate::ui::widgets::Icon;
 
 const FIRST_TURNS: usize = 3;
 const MORE_TURNS: usize = 12;
+const TO_THE_END: usize = usize::MAX;
+
+fn last(turns: usize, of: usize) -> Range<usize> {
+    of.saturating_sub(turns)..TO_THE_END
+}
 
 #[component]
 pub fn Transcript(children: Children) -> impl IntoView {
-    let chat = Chat::get();
+    let (chat, focus) = (Chat::get(), Focus::get());
     let (viewport, content) = (NodeRef::<html::Section>::new(), NodeRef::<html::Div>::new());
     let following = RwSignal::new(true);
-    let scroller = StoredValue::new_local(None::<(Rc<Scroller>, Option<Sizes>)>);
-    let with_scroller = move || scroller.try_with_value(|kept| Some(Rc::clone(&kept.as_ref()?.0))).flatten();
+    let kept = StoredValue::new_local(None::<(Rc<Scroller>, Option<Sizes>)>);
+    let scroller = move || kept.try_with_value(|kept| Some(Rc::clone(&kept.as_ref()?.0))).flatten();
 
     let total = Memo::new(move |_| chat.turns(<[_]>::len));
-    // The first mounted turn, once the user has moved it.
-    let chosen_start = RwSignal::new(None::<usize>);
-    let start = Memo::new(move |before: Option<&(usize, usize)>| {
-        let latest = total.get().saturating_sub(FIRST_TURNS);
-        let kept = before.filter(|(_, total)| *total > 0).map(|(start, _)| *start);
-        (chosen_start.get().or(kept).unwrap_or(latest).min(latest), total.get())
+    let chosen = RwSignal::new(Some(last(FIRST_TURNS, total.get_untracked())).filter(|_| total.get_untracked() > 0));
+    let window = Memo::new(move |_| {
+        let (latest, total) = (last(FIRST_TURNS, total.get()), total.get());
+        chosen.get().map_or(latest.clone(), |chosen| {
+            chosen.start.min(latest.start)..if chosen.end < total { chosen.end } else { TO_THE_END }
+        })
     });
     let load_earlier = move |turns: usize| {
-        let first = content.get_untracked().and_then(|content| content.query_selector(".turn").ok()?);
-        if let (Some(scroller), Some(first), (start @ 1.., _)) = (with_scroller(), first, start.get_untracked()) {
-            scroller.hold(first);
-            chosen_start.set(Some(start.saturating_sub(turns)));
-        }
+        let Range { start, end } = window.try_get_untracked().filter(|window| window.start > 0)?;
+        scroller()?.hold(content.get_untracked()?.query_selector(".turn").ok()??);
+        chosen.set(Some(start.saturating_sub(turns)..end));
+        Some(())
+    };
+    let load_later = move |_| {
+        following.set(false);
+        chosen.set(Some(window.get().start..window.get().end.saturating_add(MORE_TURNS)));
+    };
+    let go_to_latest = move |turns: usize| {
+        let (now, latest) = (window.get_untracked(), last(turns, total.get_untracked()));
+        chosen.set(Some(if now.end == TO_THE_END {
+            now.start.max(latest.start)..TO_THE_END
+        } else {
+            last(FIRST_TURNS, total.get_untracked())
+        }));
+        scroller().inspect(|scroller| scroller.jump_to_bottom());
     };
 
     Effect::new(move |_| {
@@ -45,53 +65,67 @@ pub fn Transcript(children: Children) -> impl IntoView {
         let own = Rc::new(Scroller::new(viewport.clone(), following));
         let observed = Rc::clone(&own);
         let sizes = Sizes::watch(&[&viewport, &content], move || {
-            if observed.on_resize() {
-                request_animation_frame(move || _ = start.try_get_untracked().map(|_| load_earlier(FIRST_TURNS)));
+            if observed.on_resize() && window.get_untracked().start > 0 {
+                request_animation_frame(move || _ = load_earlier(FIRST_TURNS));
             }
         });
-        scroller.set_value(Some((own, sizes)));
+        kept.set_value(Some((own, sizes)));
         Some(())
     });
     // A new turn is the user's own, so go to it, and let the oldest ones go.
     let on_new_turn = move |total: &usize, before: Option<&usize>, _| {
         if before.is_some_and(|before| total > before) {
-            following.set(true);
-            chosen_start.set(Some(start.get_untracked().0.max(total.saturating_sub(MORE_TURNS))));
+            go_to_latest(MORE_TURNS);
         }
     };
     Effect::watch(move || total.get(), on_new_turn, false);
+    Effect::new(move |_| {
+        let place = focus.destination.get()?;
+        let at = chat.peek(|all| all.turns().iter().position(|turn| *turn == all[place.run].turn))?;
+        scroller()?.stay();
+        if !window.get_untracked().contains(&at) {
+            chosen.set(Some(at.saturating_sub(1)..at + FIRST_TURNS));
+        }
+        reveal(content.get_untracked()?.into(), place, focus, scroller()?);
+        Some(())
+    });
 
     let on_scroll = move |_| {
-        if with_scroller().is_some_and(|scroller| scroller.on_scroll()) {
+        if scroller().is_some_and(|scroller| scroller.on_scroll()) {
             load_earlier(MORE_TURNS);
         }
     };
     let on_click = move |event: web_sys::MouseEvent| {
-        let fold = event_target::<Element>(&event).closest("[aria-expanded]").ok().flatten();
-        if let (Some(scroller), Some(_)) = (with_scroller(), fold) {
-            scroller.stay();
+        if let Ok(Some(_)) = event_target::<Element>(&event).closest("[aria-expanded], [role=tab]") {
+            scroller().inspect(|scroller| scroller.stay());
         }
     };
-    let mounted = move || chat.turns(|turns| turns.get(start.get().0..).unwrap_or_default().to_vec());
+    let mounted = move || {
+        chat.turns(|turns| turns.iter().copied().take(window.get().end).skip(window.get().start).collect::<Vec<_>>())
+    };
+    let has_later = move || window.get().end != TO_THE_END;
     view! {
         <div class="transcript-frame">
             <section node_ref=viewport class="transcript" aria-label="Transcript" tabindex="0" on:scroll=on_scroll on:click:capture=on_click>
                 <div node_ref=content class="column">
-                    <Show when=move || start.get().0 != 0>
-                        <button type="button" class="quiet more" on:click=move |_| load_earlier(2 * MORE_TURNS)>"Load earlier"</button>
+                    <Show when=move || window.get().start != 0>
+                        <button type="button" class="quiet more" on:click=move |_| _ = load_earlier(2 * MORE_TURNS)>"Load earlier"</button>
                     </Show>
                     <For each=mounted key=|turn| *turn let:turn>
                         <TurnView turn />
                     </For>
+                    <Show when=has_later>
+                        <button type="button" class="quiet more" on:click=load_later>"Load later"</button>
+                    </Show>
                     {children()}
                 </div>
             </section>
-            <Show when=move || !following.get()>
-                <button type="button" class="jump" on:click=move |_| _ = with_scroller().map(|scroller| scroller.jump_to_bottom())>
-                    <Icon icon=LuArrowDown />
-                    "Jump to latest"
-                </button>
-            </Show>
+            <div class="floating">
+                <Show when=move || !following.get() || has_later()>
+                    <button type="button" class="jump" on:click=move |_| go_to_latest(usize::MAX)><Icon icon=LuArrowDown />"Jump to latest"</button>
+                </Show>
+                <Sheet />
+            </div>
         </div>
     }
 }

@@ -1,5 +1,6 @@
 //! What models and tools produce: markdown, code, JSON, plain text and media.
 
+pub mod excerpt;
 mod json_tree;
 mod markdown;
 mod media;

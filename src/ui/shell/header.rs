@@ -1,4 +1,4 @@
-use icondata_lu::{LuBell, LuBellOff, LuMenu, LuMonitor, LuMoon, LuPanelLeft, LuSun};
+use icondata_lu::{LuBell, LuBellOff, LuMenu, LuMonitor, LuMoon, LuPanelLeft, LuPanelRight, LuSun};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -12,7 +12,7 @@ use crate::ui::widgets::{Icon, IconButton, aria};
 #[component]
 pub fn Header() -> impl IntoView {
     let (app, Drawer(drawer)) = (App::get(), expect_context());
-    let collapsed = app.settings.sidebar_collapsed;
+    let (collapsed, panel_collapsed) = (app.settings.sidebar_collapsed, app.settings.panel_collapsed);
     let counts = Memo::new(move |_| app.mark_counts());
     let badge = move |(mark, count): (Mark, usize)| {
         let label = format!("{}: {count}", mark.word());
@@ -39,6 +39,15 @@ pub fn Header() -> impl IntoView {
                 <ConnectionStatus />
                 {notifications::are_available().then(NotifyButton)}
                 <ThemeButton />
+                <span class="panel-toggle">
+                    <IconButton
+                        icon=LuPanelRight
+                        label="Run details"
+                        attr:disabled=move || app.sessions.current.with(Option::is_none)
+                        attr:aria-expanded=aria(move || !panel_collapsed.get())
+                        on:click=move |_| panel_collapsed.set(!panel_collapsed.get())
+                    />
+                </span>
             </div>
         </header>
     }

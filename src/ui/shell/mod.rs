@@ -7,7 +7,10 @@ use leptos::prelude::*;
 
 use super::chat::ChatPage;
 use super::sidebar::Sidebar;
+use super::widgets::Resizer;
 use crate::state::{App, Deployment, Mark, Theme};
+
+const SIDEBAR_WIDTH: i32 = 272;
 
 /// Whether the sidebar is open as a drawer, on a narrow screen.
 #[derive(Clone, Copy)]
@@ -37,9 +40,10 @@ pub fn Shell(deployment: Deployment) -> impl IntoView {
         }
     };
     view! {
-        <div class="shell" class:collapsed=app.settings.sidebar_collapsed class:drawer-open=drawer on:keydown=close_on_escape>
+        <div class="shell" class:collapsed=app.settings.sidebar_collapsed class:drawer-open=drawer style:--sidebar=move || format!("{}px", app.settings.sidebar_width.get().unwrap_or(SIDEBAR_WIDTH)) on:keydown=close_on_escape>
             <header::Header />
             <Sidebar />
+            <Resizer label="Width of the sidebar" width=app.settings.sidebar_width usual=SIDEBAR_WIDTH limits=220..=480 toward=1 />
             <div class="scrim" on:click=move |_| drawer.set(false)></div>
             <main inert=drawer>
                 <banner::Banners />

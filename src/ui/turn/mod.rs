@@ -1,7 +1,7 @@
 //! One message from the user, and the run that answers it.
 
 mod actions;
-mod card;
+
 mod ending;
 mod parts;
 mod thinking;
@@ -9,18 +9,15 @@ mod tool;
 
 use leptos::prelude::*;
 
+pub use self::ending::{Badge, error_text};
+pub use self::parts::Parts;
+pub use self::tool::ToolCard;
 use super::content::MediaView;
-use super::widgets::{Face, Look, StatusIcon};
+use super::process::{RunFace, RunName, TaskList, provide_mcp_groups};
+use super::widgets::{Look, StatusIcon};
 use crate::agno::entity::Kind;
-use crate::model::{Link, Run, RunId, Status, TurnId};
-use crate::state::{App, Chat};
-
-/// History knows a run without events only by its id.
-pub fn display_name(app: Option<App>, run: &Run) -> String {
-    let unnamed = run.entity().filter(|entity| entity.id == run.name);
-    let listed = || Some(app?.catalog()?.find(unnamed?)?.name.clone());
-    listed().unwrap_or_else(|| run.name.clone())
-}
+use crate::model::{Link, RunId, Status, TurnId};
+use crate::state::Chat;
 
 #[component]
 pub fn TurnView(turn: TurnId) -> impl IntoView {
@@ -46,23 +43,17 @@ pub fn TurnView(turn: TurnId) -> impl IntoView {
 
 #[component]
 fn Reply(turn: TurnId, run: RunId) -> impl IntoView {
-    let (chat, app) = (Chat::get(), use_context::<App>());
-    let identity = Memo::new(move |_| {
-        chat.run(run, |run| (run.entity().map(|entity| entity.kind).unwrap_or_default(), display_name(app, run)))
-    });
+    let chat = Chat::get();
+    provide_mcp_groups(turn);
     let link = Memo::new(move |_| chat.turn(turn, |turn| turn.link));
     let look = Memo::new(move |_| {
         chat.run(run, |run| Look::of_run(if link.get() == Link::Queued { &Status::Queued } else { &run.status }))
     });
-    let head = move || {
-        let (kind, name) = identity.get();
-        let label = match kind {
-            Kind::Agent => None,
-            Kind::Team => Some("Team Response"),
-            Kind::Workflow => Some("Workflow"),
-        };
-        view! { <Face kind name=name.clone() /> <b class="cut">{name}</b> {label.map(|label| view! { <small>{label}</small> })} }
-    };
+    let label = chat.peek(|all| match all[run].entity().map(|entity| entity.kind) {
+        Some(Kind::Team) => Some("Team Response"),
+        Some(Kind::Workflow) => Some("Workflow"),
+        _ => None,
+    });
     let link_note = move || match link.get() {
         Link::Normal => None,
         Link::Queued => Some("Queued: four runs already use this browser's connections"),
@@ -73,9 +64,15 @@ fn Reply(turn: TurnId, run: RunId) -> impl IntoView {
         chat.run(run, |run| run.status == Status::Running && run.parts.is_empty()) && link.get() == Link::Normal
     });
     view! {
-        <div class="reply">
-            <div class="row reply-head">{head} <StatusIcon look /></div>
-            <parts::Parts run />
+        <div class="reply" data-run=run.number()>
+            <div class="row reply-head">
+                <RunFace run />
+                <b class="cut"><RunName run /></b>
+                {label.map(|label| view! { <small>{label}</small> })}
+                <StatusIcon look />
+            </div>
+            <TaskList run />
+            <Parts run />
             <Show when=move || is_silent.get()>
                 <div class="typing" role="img" aria-label="Typing"><i></i><i></i><i></i></div>
             </Show>

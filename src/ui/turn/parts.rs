@@ -2,13 +2,13 @@
 
 use leptos::prelude::*;
 
-use super::card::RunCard;
 use super::thinking::Thinking;
 use super::tool::ToolCard;
 use crate::model::{Part, PartId, PartKind, RunId};
 use crate::state::Chat;
 use crate::ui::content::{GrowingMarkdown, JsonTree, MediaView};
 use crate::ui::pause::{DecisionView, PauseView};
+use crate::ui::process::{Lane, McpLane};
 use crate::ui::widgets::{Notice, Tone};
 
 #[component]
@@ -16,7 +16,8 @@ pub fn Parts(run: RunId) -> impl IntoView {
     let chat = Chat::get();
     let count = Memo::new(move |_| chat.run(run, |run| run.parts.len()));
     let parts = move || chat.peek(|all| all[run].parts[..count.get()].to_vec());
-    view! { <For each=parts key=|id| *id children=move |id| chat.peek(|all| part_view(id, &all[id])) /> }
+    let part = move |id: PartId| view! { <div class="part" data-part=id.number()>{chat.peek(|all| part_view(id, &all[id]))}</div> };
+    view! { <For each=parts key=|id| *id children=part /> }
 }
 
 /// A part never changes its kind, so this is decided once.
@@ -24,7 +25,7 @@ fn part_view(part: PartId, Part { kind, .. }: &Part) -> AnyView {
     match kind {
         PartKind::Text(_) => view! { <GrowingMarkdown part /> }.into_any(),
         PartKind::Reasoning(_) => view! { <Thinking part /> }.into_any(),
-        PartKind::Tool(_) => view! { <ToolCard part /> }.into_any(),
+        PartKind::Tool(_) => view! { <ToolCard part /> <McpLane part /> }.into_any(),
         PartKind::Lane(_) => view! { <Lane part /> }.into_any(),
         PartKind::Pause(_) => view! { <PauseView part /> }.into_any(),
         PartKind::Structured(value) => {
@@ -38,17 +39,5 @@ fn part_view(part: PartId, Part { kind, .. }: &Part) -> AnyView {
             let text = text.clone();
             view! { <Notice tone=Tone::Warning>{text}</Notice> }.into_any()
         }
-    }
-}
-
-#[component]
-fn Lane(part: PartId) -> impl IntoView {
-    let chat = Chat::get();
-    let runs =
-        move || chat.part(part, |part| if let PartKind::Lane(runs) = &part.kind { runs.clone() } else { Vec::new() });
-    view! {
-        <div class="lane">
-            <For each=runs key=|run| *run let:run><RunCard run /></For>
-        </div>
     }
 }

@@ -1,10 +1,10 @@
 use icondata_lu::LuBrain;
 use leptos::prelude::*;
 
-use super::card::latest_words;
 use crate::model::PartId;
 use crate::state::Chat;
 use crate::ui::content::GrowingMarkdown;
+use crate::ui::content::excerpt::latest_words;
 use crate::ui::widgets::figures::duration;
 use crate::ui::widgets::{Chevron, Folded, Icon, aria};
 

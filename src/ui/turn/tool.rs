@@ -1,35 +1,20 @@
 use leptos::prelude::*;
 
-use crate::json::{JsonBuf, Shape};
+use crate::agno::tool::error_words;
+use crate::json::JsonBuf;
 use crate::model::{PartId, Tool, ToolState};
 use crate::state::Chat;
 use crate::ui::content::ValueView;
+use crate::ui::content::excerpt::one_line;
 use crate::ui::widgets::figures::{clip, duration};
 use crate::ui::widgets::{Chevron, CopyButton, Folded, Look, StatusIcon, aria};
 
 /// How many colours `style/turn.css` has for names.
 const HUES: u32 = 6;
 
-/// A value on one line: `city: "Oslo", days: 2`.
-pub fn one_line(value: &JsonBuf) -> String {
-    let json = value.json();
-    let text = match json.shape() {
-        Shape::Object => {
-            let fields = json.fields();
-            let pairs = fields.iter().take(8).map(|(key, value)| format!("{key}: {}", clip(value.raw(), 80)));
-            pairs.collect::<Vec<_>>().join(", ")
-        }
-        // Decoding a long string costs more than a glance is worth.
-        Shape::String if json.raw().len() > 20_000 => {
-            json.raw()[1..json.raw().floor_char_boundary(400)].replace("\\\"", "\"")
-        }
-        _ => json.display(),
-    };
-    clip(text.trim(), 200)
-}
-
+/// `caller` is named where the card stands outside its caller's transcript.
 #[component]
-pub fn ToolCard(part: PartId) -> impl IntoView {
+pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl IntoView {
     let chat = Chat::get();
     let tool = Memo::new(move |_| chat.part(part, |part| part.tool().cloned()));
     let read = move |field: fn(&Tool) -> Option<JsonBuf>| Memo::new(move |_| tool.with(|tool| field(tool.as_ref()?)));
@@ -47,7 +32,7 @@ pub fn ToolCard(part: PartId) -> impl IntoView {
     let seconds = move || tool.with(|tool| Some(duration(tool.as_ref()?.seconds?)));
     let remark = move || {
         let text = tool.with(|tool| match &tool.as_ref()?.state {
-            ToolState::Failed { error } => Some(one_line(error)),
+            ToolState::Failed { error } => Some(clip(error_words(error).trim(), 200)),
             ToolState::Rejected { note: Some(note) } => Some(format!("Rejected: {note}")),
             ToolState::Rejected { note: None } => Some("Rejected. It did not run.".into()),
             ToolState::NotRun => Some("Approved, but the run ended with no result for it. It did not run.".into()),
@@ -62,6 +47,7 @@ pub fn ToolCard(part: PartId) -> impl IntoView {
             <button type="button" class="fold-head" aria-expanded=aria(move || open.get()) on:click=move |_| open.set(!open.get())>
                 <StatusIcon look />
                 <code class=format!("tool-name hue-{hue}")>{name.clone()}</code>
+                {caller.map(|caller| view! { <span class="tag agent">{caller}</span> })}
                 <code class="cut muted">{move || args.get().map(|args| one_line(&args))}</code>
                 <small class="end">{seconds}</small>
                 <Chevron />

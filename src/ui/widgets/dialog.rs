@@ -4,12 +4,21 @@ use leptos::prelude::*;
 
 use super::IconButton;
 
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Form {
+    #[default]
+    Small,
+    Wide,
+    /// Rises from the bottom of the screen.
+    Sheet,
+}
+
 /// A modal dialog, open for as long as it is mounted. The browser traps the focus and gives it back.
 #[component]
 pub fn Dialog(
     #[prop(into)] title: String,
     #[prop(into)] on_close: Callback<()>,
-    #[prop(optional)] wide: bool,
+    #[prop(optional)] form: Form,
     children: Children,
 ) -> impl IntoView {
     let dialog = NodeRef::<html::Dialog>::new();
@@ -23,7 +32,8 @@ pub fn Dialog(
     view! {
         <dialog
             node_ref=dialog
-            class:wide=wide
+            class:wide=form == Form::Wide
+            class:sheet=form == Form::Sheet
             aria-label=title.clone()
             on:close=move |_| _ = on_close.try_run(())
             on:mousedown=close_on_backdrop

@@ -10,6 +10,14 @@ pub fn duration(seconds: f64) -> String {
     }
 }
 
+/// Time since a start, to a tenth of a second.
+pub fn offset(seconds: f64) -> String {
+    match (seconds * 10.0).round() as u64 {
+        tenths @ ..600 => format!("+{}.{} s", tenths / 10, tenths % 10),
+        _ => format!("+{}", whole_seconds(seconds)),
+    }
+}
+
 pub fn whole_seconds(seconds: f64) -> String {
     match seconds.round() as u64 {
         seconds @ ..60 => format!("{seconds} s"),

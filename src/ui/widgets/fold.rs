@@ -29,7 +29,7 @@ pub fn Folded(#[prop(into)] open: Signal<bool>, children: ChildrenFn) -> impl In
         }
         spawn_local(async move {
             Sleep::new(CLOSING_MS).await;
-            open.try_get_untracked().map(|is_open| lingers.set(is_open));
+            open.try_get_untracked().inspect(|is_open| lingers.set(*is_open));
         });
     };
     Effect::watch(move || open.get(), on_toggle, false);

@@ -2,17 +2,25 @@
 
 mod copy;
 mod dialog;
+mod elapsed;
 mod face;
 pub mod figures;
 mod fold;
 mod icon;
 mod notice;
+mod paged;
+mod resizer;
 mod status;
+mod tabs;
 
 pub use copy::CopyButton;
-pub use dialog::Dialog;
+pub use dialog::{Dialog, Form};
+pub use elapsed::{RunTime, elapsed_text, ticking_now};
 pub use face::Face;
 pub use fold::{Chevron, Folded, aria};
 pub use icon::{Icon, IconButton};
 pub use notice::{Notice, Tone};
+pub use paged::Paged;
+pub use resizer::Resizer;
 pub use status::{Look, Spinner, StatusIcon, StatusTag};
+pub use tabs::Tabs;

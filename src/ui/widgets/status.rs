@@ -44,6 +44,10 @@ impl Look {
         }
     }
 
+    pub fn called(self, word: &'static str) -> Self {
+        Self { word, ..self }
+    }
+
     fn glyph(self) -> AnyView {
         self.icon.map_or_else(|| Spinner().into_any(), |icon| view! { <Icon icon /> }.into_any())
     }

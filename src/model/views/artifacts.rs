@@ -1,0 +1,111 @@
+//! What a run produced: results of tools, members' replies, media and sources.
+
+use crate::agno::media::{Media, MediaKind, Reference};
+use crate::json::{JsonBuf, Shape};
+use crate::markdown::{Content, detect, is_safe_link};
+use crate::model::{Conversation, PartId, PartKind, RunId, ToolState};
+
+/// The kind of a larger result is told from its start, without decoding the rest.
+const DETECTED_BYTES: usize = 100_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Artifact {
+    pub producer: RunId,
+    pub source: ArtifactSource,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ArtifactSource {
+    Part(PartId),
+    /// One of the producer's references.
+    Reference(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ArtifactKind {
+    Text,
+    Markdown,
+    Json,
+    File,
+    Image,
+    Link,
+}
+
+#[derive(Clone, Debug)]
+pub enum Body {
+    Value(JsonBuf),
+    Media(Media),
+    Link(Reference),
+}
+
+impl Artifact {
+    pub fn part(self) -> Option<PartId> {
+        if let ArtifactSource::Part(part) = self.source { Some(part) } else { None }
+    }
+}
+
+impl Conversation {
+    pub fn artifacts(&self, top: RunId) -> Vec<Artifact> {
+        let mut media: Vec<&Media> = Vec::new();
+        let mut found = Vec::new();
+        for id in self.all_parts(top) {
+            let (part, run) = (&self[id], &self[self[id].run]);
+            let is_artifact = match &part.kind {
+                PartKind::Tool(tool) => tool.has_started && matches!(tool.state, ToolState::Done { .. }),
+                PartKind::Text(_) => run.status.has_ended() && self.conclusion(part.run) == Some(id),
+                PartKind::Structured(_) => true,
+                // A team shows its members' media again with its answer.
+                PartKind::Media(item) if media.iter().all(|known| !known.is_same(item)) => {
+                    media.push(item);
+                    true
+                }
+                _ => false,
+            };
+            found.extend(is_artifact.then_some(Artifact { producer: part.run, source: ArtifactSource::Part(id) }));
+        }
+        let references = |producer: RunId| {
+            (0..self[producer].references.len())
+                .map(move |at| Artifact { producer, source: ArtifactSource::Reference(at) })
+        };
+        found.extend(self.subtree(top).into_iter().flat_map(references));
+        found
+    }
+
+    /// Whether its producer, or a run around that, did not get to finish.
+    pub fn is_incomplete(&self, artifact: Artifact) -> bool {
+        self.lineage(artifact.producer).any(|run| self[run].status.is_cut_short())
+    }
+
+    /// Its title, its kind and what it holds.
+    pub fn open_artifact(&self, artifact: Artifact) -> (String, ArtifactKind, Body) {
+        let link = |reference: Reference| (reference.title.clone(), ArtifactKind::Link, Body::Link(reference));
+        let part = match artifact.source {
+            ArtifactSource::Reference(at) => return link(self[artifact.producer].references[at].clone()),
+            ArtifactSource::Part(part) => &self[part],
+        };
+        let (title, value) = match &part.kind {
+            PartKind::Media(media) => {
+                let kind = if media.kind == MediaKind::Image { ArtifactKind::Image } else { ArtifactKind::File };
+                return (media.name.clone(), kind, Body::Media(media.clone()));
+            }
+            PartKind::Structured(value) => ("Structured output".into(), value.clone()),
+            PartKind::Tool(tool) => match &tool.state {
+                ToolState::Done { result } => (tool.name.clone(), result.clone()),
+                _ => (tool.name.clone(), JsonBuf::default()),
+            },
+            _ => ("Reply".into(), JsonBuf::of(part.text().unwrap_or_default())),
+        };
+        let start = value.json().start(DETECTED_BYTES);
+        let kind = match detect(&start) {
+            _ if value.json().shape() != Shape::String => ArtifactKind::Json,
+            _ if is_safe_link(&start) && !start.trim_end().contains(char::is_whitespace) && start.len() < 2_000 => {
+                return link(Reference { title, url: Some(start.trim_end().into()), excerpt: None });
+            }
+            Content::Json(_) => ArtifactKind::Json,
+            _ if value.json().raw().len() > DETECTED_BYTES && start.starts_with(['{', '[']) => ArtifactKind::Json,
+            Content::Markdown => ArtifactKind::Markdown,
+            Content::Code | Content::Plain => ArtifactKind::Text,
+        };
+        (title, kind, Body::Value(value))
+    }
+}

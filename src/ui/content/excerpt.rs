@@ -1,0 +1,48 @@
+//! Long things on one line.
+
+use crate::json::{JsonBuf, Shape};
+use crate::markdown::plain_text;
+use crate::model::{Part, PartKind, Tool, ToolState};
+use crate::ui::widgets::figures::clip;
+
+/// The end of a text, without its markup.
+pub fn latest_words(text: &str, bytes: usize) -> String {
+    let start = text.floor_char_boundary(text.len().saturating_sub(bytes));
+    let tail = if start > 0 { text[start..].split_once(' ').map_or(&text[start..], |(_, rest)| rest) } else { text };
+    format!("{}{}", if start > 0 { "…" } else { "" }, plain_text(tail).replace("**", ""))
+}
+
+pub fn first_words(text: &str, chars: usize) -> String {
+    plain_text(&clip(text.trim_start(), chars)).replace("**", "")
+}
+
+/// `city: "Oslo", days: 2`
+pub fn one_line(value: &JsonBuf) -> String {
+    let json = value.json();
+    if json.shape() != Shape::Object {
+        return clip(json.start(800).trim(), 200);
+    }
+    let fields = json.fields();
+    let pairs = fields.iter().take(8).map(|(key, value)| format!("{key}: {}", clip(value.raw(), 80)));
+    clip(&pairs.collect::<Vec<_>>().join(", "), 200)
+}
+
+/// `name(arguments) → result`
+pub fn call_line(tool: &Tool) -> String {
+    let outcome = match &tool.state {
+        ToolState::Done { result } => format!(" → {}", one_line(result)),
+        ToolState::Failed { .. } => " → failed".into(),
+        _ => String::new(),
+    };
+    format!("{}({}){outcome}", tool.name, clip(&one_line(&tool.args), 40))
+}
+
+pub fn part_words(part: &Part, chars: usize) -> String {
+    match &part.kind {
+        PartKind::Text(text) | PartKind::Reasoning(text) | PartKind::Warning(text) => first_words(text, chars),
+        PartKind::Structured(value) => one_line(value),
+        PartKind::Tool(tool) => call_line(tool),
+        PartKind::Media(media) => media.name.clone(),
+        PartKind::Lane(_) | PartKind::Pause(_) | PartKind::Decision { .. } => String::new(),
+    }
+}

@@ -1,0 +1,94 @@
+//! Results and Timeline: a column on a wide screen, and with Process a bottom sheet on a narrow one.
+
+mod artifact;
+mod results;
+mod steps;
+mod summary;
+mod timeline;
+mod waterfall;
+
+use icondata_lu::LuLayers;
+use leptos::prelude::*;
+
+pub use artifact::ArtifactList;
+pub use steps::Steps;
+
+use super::process::{ProcessList, process_count};
+use super::widgets::{Dialog, Form, Icon, Resizer, Tabs};
+use crate::browser::viewport::use_media_query;
+use crate::state::{App, Chat, Focus, PanelTab};
+
+/// Below this there is no room for three columns. `style/panel.css` has the same figure.
+const NARROW: &str = "(max-width: 1100px)";
+const USUAL_WIDTH: i32 = 360;
+
+#[component]
+pub fn Panel() -> impl IntoView {
+    let (settings, is_narrow) = (App::get().settings, use_media_query(NARROW));
+    let chosen = Signal::derive(move || {
+        Some(settings.panel_tab.get()).filter(|tab| *tab != PanelTab::Process).unwrap_or_default()
+    });
+    view! {
+        <Show when=move || !is_narrow.get() && !settings.panel_collapsed.get()>
+            <aside class="panel" aria-label="Run details" style:width=move || format!("{}px", settings.panel_width.get().unwrap_or(USUAL_WIDTH))>
+                <Resizer label="Width of the run details" width=settings.panel_width usual=USUAL_WIDTH limits=300..=720 toward=-1 />
+                <Views tabs=vec![PanelTab::Results, PanelTab::Timeline] chosen on_choose=move |tab| settings.panel_tab.set(tab) />
+            </aside>
+        </Show>
+    }
+}
+
+/// The pill, and the sheet that it opens.
+#[component]
+pub fn Sheet() -> impl IntoView {
+    let (focus, is_narrow) = (Focus::get(), use_media_query(NARROW));
+    let turn = Memo::new(move |_| focus.turn().filter(|_| is_narrow.get()));
+    let (open, chosen) = (RwSignal::new(false), RwSignal::new(PanelTab::Process));
+    Effect::new(move || _ = focus.destination.get().map(|_| open.set(false)));
+    let label = move || {
+        let count = process_count(turn.get()?);
+        Some(move || format!("Process ({})", count.get()))
+    };
+    view! {
+        <Show when=move || turn.get().is_some()>
+            <button type="button" class="pill" aria-haspopup="dialog" on:click=move |_| open.set(true)><Icon icon=LuLayers />{label}</button>
+            <Show when=move || open.get()>
+                <Dialog title="Run details" form=Form::Sheet on_close=move || open.set(false)>
+                    <Views tabs=vec![PanelTab::Process, PanelTab::Results, PanelTab::Timeline] chosen on_choose=move |tab| chosen.set(tab) />
+                </Dialog>
+            </Show>
+        </Show>
+    }
+}
+
+#[component]
+fn Views(
+    tabs: Vec<PanelTab>,
+    #[prop(into)] chosen: Signal<PanelTab>,
+    #[prop(into)] on_choose: Callback<(PanelTab,)>,
+) -> impl IntoView {
+    let (chat, focus) = (Chat::get(), Focus::get());
+    let turn = Memo::new(move |_| focus.turn());
+    let count = move |tab| match (tab, turn.get()) {
+        (PanelTab::Results, Some(turn)) => chat.outline(turn, |all| all.artifacts(all[turn].root).len()),
+        _ => 0,
+    };
+    let empty = |text: &'static str| view! { <p class="empty">{text}</p> }.into_any();
+    let has_turns = Memo::new(move |_| turn.get().is_some());
+    let panel = move |tab| {
+        let view = move || match tab {
+            PanelTab::Timeline if has_turns.get() => view! { <timeline::Timeline /> }.into_any(),
+            PanelTab::Timeline => empty("Each run's steps will appear here, with where its time went."),
+            PanelTab::Results if has_turns.get() => view! { <results::Results turn /> }.into_any(),
+            PanelTab::Results => empty("Each run's summary will appear here, with what it produced."),
+            PanelTab::Process => turn.get().map(|turn| view! { <ProcessList turn /> }).into_any(),
+        };
+        view.into_any()
+    };
+    let name = |tab| match tab {
+        PanelTab::Process => (tab, "Process"),
+        PanelTab::Results => (tab, "Results"),
+        PanelTab::Timeline => (tab, "Timeline"),
+    };
+    view! { <Tabs tabs=tabs.into_iter().map(name).collect() chosen on_choose count panel /> }
+}

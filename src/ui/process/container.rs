@@ -1,0 +1,34 @@
+use leptos::prelude::*;
+
+use super::frame::CardHead;
+use super::{RunFace, RunName};
+use crate::agno::step::StepKind;
+use crate::model::{RunId, Status};
+use crate::state::{Chat, Focus, Scope};
+use crate::ui::turn::{Parts, error_text};
+use crate::ui::widgets::{Folded, RunTime};
+
+/// A sequence, a parallel, a loop, a condition or a router: a branch of the workflow's tree.
+#[component]
+pub fn StepContainer(run: RunId, kind: StepKind) -> impl IntoView {
+    let (chat, focus) = (Chat::get(), Focus::get());
+    let (turn, name) = chat.peek(|all| (all[run].turn, all[run].name.clone()));
+    let (open, status) = (RwSignal::new(true), Memo::new(move |_| chat.run(run, |run| run.status.clone())));
+    Effect::new(move || _ = focus.leads_into(run).then(|| open.set(true)));
+    let about = move || {
+        let facts =
+            [(kind != StepKind::Iteration).then(|| kind.name().to_owned()), chat.run(run, |run| run.task.clone())];
+        facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    };
+    view! {
+        <div class="container" data-run=run.number() role="group" aria-label=name>
+            <CardHead turn scope=Scope::Run(run) open status time=view! { <RunTime run /> }.into_any()>
+                <RunFace run />
+                <b class="cut"><RunName run /></b>
+                <small class="cut source">{about}</small>
+            </CardHead>
+            <Folded open><Parts run /></Folded>
+            {move || if let Status::Failed(error) = status.get() { Some(view! { <p class="card-error">{error_text(&error)}</p> }) } else { None }}
+        </div>
+    }
+}

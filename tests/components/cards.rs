@@ -1,0 +1,45 @@
+use runlane::agno::entity::Kind;
+use wasm_bindgen_test::wasm_bindgen_test;
+
+use crate::stage::Playing;
+
+#[wasm_bindgen_test]
+async fn a_tool_card_tells_its_state_and_mounts_its_body_only_when_open() {
+    let turn = Playing::new(Kind::Agent);
+    turn.send("ToolCallStarted", r#"{"tool": {"tool_call_id": "1", "tool_name": "find", "tool_args": {"q": 1}}}"#);
+    turn.stage.find("[aria-label='Tool find'][aria-busy='true'] [aria-label='Running']").await;
+    turn.send("ToolCallCompleted", r#"{"tool": {"tool_call_id": "1", "tool_name": "find", "result": "needle"}}"#);
+    turn.stage.find("[aria-busy='false'] [aria-label='Done']").await;
+    assert!(!turn.stage.text().contains("needle"));
+
+    let head = turn.stage.find(".tool button[aria-expanded='false']").await;
+    head.click();
+    turn.stage.shows("needle").await;
+    assert_eq!(head.get_attribute("aria-expanded").unwrap(), "true");
+    head.click();
+    turn.stage.until(|stage| !stage.text().contains("needle")).await;
+}
+
+#[wasm_bindgen_test]
+async fn a_folded_member_shows_its_latest_words_and_then_its_error() {
+    let turn = Playing::new(Kind::Team);
+    let member = r#""run_id": "m", "parent_run_id": "t", "agent_id": "a", "agent_name": "Ada""#;
+    turn.send("TeamRunStarted", r#"{"run_id": "t", "team_id": "top"}"#);
+    turn.send("RunContent", &format!(r#"{{{member}, "content": "Reading **now**"}}"#));
+    turn.stage.find("[role='group'][aria-label='Ada'] [aria-expanded='false']").await;
+    turn.stage.shows("Reading now").await;
+    turn.send("RunError", &format!(r#"{{{member}, "content": "Out of quota"}}"#));
+    turn.stage.shows("Out of quota").await;
+    assert_eq!(turn.stage.count("[aria-label='Ada'] .spinner"), 0);
+}
+
+#[wasm_bindgen_test]
+async fn growing_text_keeps_the_nodes_that_it_has() {
+    let turn = Playing::new(Kind::Agent);
+    turn.send("RunContent", r#"{"content": "First block.\n\nSec"}"#);
+    let (frozen, open) = (turn.stage.find(".markdown p").await, turn.stage.find(".markdown p + p").await);
+    let open_text = open.first_child().unwrap();
+    turn.send("RunContent", r#"{"content": "ond <b>block</b>.\n\nThird"}"#);
+    turn.stage.shows("Second <b>block</b>.Third").await;
+    assert!(frozen.is_connected() && open_text.is_connected());
+}

@@ -1,0 +1,100 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+from servers import delegate
+
+FITS = "document.scrollingElement.scrollWidth <= innerWidth && ![...document.querySelectorAll('.card, .step, .artifact')].some(e => e.getBoundingClientRect().right > innerWidth)"  # noqa: E501
+
+
+def panel(app, name):
+    app.page.get_by_role("tab", name=name, exact=True).last.click()
+    return app.page.get_by_role("tabpanel", name=name, exact=True).last
+
+
+def test_results_and_timeline_are_the_same_live_and_after_a_reload(app, site):
+    app.open(f"{site.origin}/demo", team="release-crew").chat("Is 2.4 ready to ship?")
+    for _ in ("live", "stored"):
+        expect(app.card("tracker")).to_contain_text(re.compile("MCP.*Error.*2 calls", re.S))
+        timeline = panel(app, "Timeline")
+        expect(timeline).to_contain_text(re.compile("coordinate.*Run started.*Release crew → Reviewer", re.S))
+        expect(timeline).to_contain_text(re.compile("Security → Licences.*Run completed", re.S))
+        expect(timeline.get_by_role("img", name="Waterfall").locator(".track")).to_have_count(6)
+
+        results = panel(app, "Results")
+        expect(results).to_contain_text(re.compile("tokens.*Yes, 2.4 can ship.*The model is overloaded", re.S))
+        expect(results).to_contain_text("get_coverage: No coverage report was uploaded")
+        results.get_by_role("button", name="MCP outputs").click()
+        expect(results.get_by_role("article")).to_have_count(1)
+        results.get_by_role("button", name="Open list_issues").click()
+        expect(app.page.get_by_role("dialog")).to_contain_text("SHOP-211")
+        app.page.keyboard.press("Escape")
+        results.get_by_role("article").get_by_role("button", name="Reviewer").click()
+        expect(app.card("Reviewer").get_by_role("group", name="Tool list_issues")).to_be_in_viewport()
+
+        app.unfold("Tester")
+        expect(results.get_by_role("region", name="Summary")).to_contain_text(re.compile("^Tester"))
+        app.reload()
+
+
+def test_eight_members_stream_side_by_side_and_a_card_cancels_the_run(app, lab):
+    task = lab.script({"calls": [["echo", {"text": "kept"}]]}, {"text": "Working ⏸ on"})
+    app.open(lab, team="crowd").send(lab.script({"calls": [delegate(f"m{n}", task) for n in range(1, 9)]}))
+    for number in range(1, 9):
+        expect(app.card(f"M{number}")).to_contain_text(re.compile("Running.*Working", re.S))
+    assert app.are_side_by_side("M1", "M2")
+    app.card("M3").get_by_role("button", name="Cancel whole run").click()
+    for _ in range(8):
+        lab.release(task)
+    app.settles()
+    expect(panel(app, "Timeline")).to_contain_text("Run cancelled")
+    expect(panel(app, "Results").get_by_role("article", name="echo").first).to_contain_text("Incomplete")
+
+
+def test_a_row_jumps_to_a_turn_that_is_not_mounted(app, lab):
+    first = lab.script({"calls": [["echo", {"text": "https://example.com/source"}]]}, {"text": "One"})
+    later = lab.script({"text": "Filler\n\n" * 30})
+    app.open(lab, agent="solo").chat(first)
+    for _ in range(6):
+        app.chat(later)
+    app.reload()
+    app.shows("Filler")
+    expect(app.card("Tool echo")).to_have_count(0)
+    run = panel(app, "Timeline").get_by_role("article", name=first)
+    run.get_by_role("button", expanded=False).click()
+    run.get_by_role("button", name="echo").click()
+    expect(app.card("Tool echo")).to_be_in_viewport()
+    expect(panel(app, "Results")).to_contain_text(re.compile("Run 1 of 7.*Link.*example.com/source", re.S))
+
+
+def test_the_side_columns_resize_collapse_and_remember_it(app, lab):
+    details = app.open(lab, agent="solo").page.get_by_role("complementary", name="Run details")
+    app.page.get_by_role("separator", name="Width of the run details").press("ArrowLeft")
+    app.page.get_by_role("separator", name="Width of the sidebar").press("ArrowRight")
+    expect(details).to_have_css("width", "376px")
+    app.page.reload()
+    expect(details).to_have_css("width", "376px")
+    expect(app.page.get_by_role("complementary", name="Sidebar")).to_have_css("width", "288px")
+    app.button("Run details").click()
+    expect(details).to_have_count(0)
+    app.page.reload()
+    expect(app.message).to_be_visible()
+    expect(details).to_have_count(0)
+
+
+@pytest.mark.parametrize("width", [320, 390])
+def test_a_phone_has_a_sheet_and_nothing_overflows(app, lab, width):
+    app.page.set_viewport_size({"width": width, "height": 700})
+    task = lab.script({"calls": [["echo", {"text": "x" * 300}]]}, {"text": "Member's answer"})
+    app.open(lab, team="crew").chat(
+        lab.script({"calls": [delegate("alpha", task), delegate("beta", task)]}, {"text": "End"})
+    )
+    for _ in ("live", "stored"):
+        app.button("Process (2)").click()
+        for tab, text in (("Process", "Member's answer"), ("Results", "Conclusion"), ("Timeline", "Crew → Beta")):
+            expect(panel(app, tab)).to_contain_text(text)
+            assert app.page.evaluate(FITS)
+        app.page.get_by_role("button", name="Crew → Beta").click()
+        expect(app.page.get_by_role("dialog")).to_have_count(0)
+        expect(app.card("Beta")).to_be_in_viewport()
+        app.reload()
