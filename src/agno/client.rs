@@ -85,6 +85,7 @@ impl Client {
         let method = match call.method {
             Method::Get => http::Method::GET,
             Method::Post => http::Method::POST,
+            Method::Patch => http::Method::PATCH,
             Method::Delete => http::Method::DELETE,
         };
         let mut request = RequestBuilder::new(&self.url(call)).method(method).abort_signal(Some(signal));

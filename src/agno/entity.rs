@@ -58,6 +58,14 @@ pub struct Entity {
     pub db_id: Option<String>,
     pub tools: Vec<String>,
     pub members: Vec<Entity>,
+    pub instructions: String,
+    /// It lives in the server's database, not in its code.
+    pub is_stored: bool,
+    /// A stored one that cannot run until it is published.
+    pub is_draft: bool,
+    pub version: Option<u64>,
+    /// It passes its messages to an agent on another server.
+    pub is_a2a: bool,
 }
 
 impl Entity {
@@ -84,6 +92,11 @@ impl Entity {
             db_id: fields.get("db_id").some_text(),
             tools: fields.get("tools").get("tools").objects().map(|tool| tool.text("name")).collect(),
             members: members.collect(),
+            instructions: lines(fields.get("system_message").get("instructions")),
+            is_stored: fields.get("is_component").is_true(),
+            is_draft: fields.text("stage") == "draft",
+            version: fields.get("current_version").count(),
+            is_a2a: fields.get("model").get("provider").text() == "A2A",
         })
     }
 
@@ -91,6 +104,25 @@ impl Entity {
     pub fn find(&self, id: &str) -> Option<&Self> {
         if self.key.id == id { Some(self) } else { self.members.iter().find_map(|member| member.find(id)) }
     }
+}
+
+/// Instructions are a text or a list of texts.
+pub(super) fn lines(value: Json) -> String {
+    if value.is_container() { value.texts().join("\n") } else { value.text() }
+}
+
+/// The steps of a workflow's detail, each with how deep it lies.
+pub fn parse_steps(body: &str) -> Option<Vec<(usize, String)>> {
+    let (mut steps, mut pending) = (Vec::new(), vec![(0, Fields::parse(body)?)]);
+    while let Some((depth, step)) = pending.pop() {
+        let runner = ["agent", "team"].iter().find_map(|key| step.get(key).get("name").some_text());
+        let kind = Some(step.text("type").to_lowercase()).filter(|kind| kind != "step");
+        let about = runner.or(kind).map(|about| format!(" · {about}")).unwrap_or_default();
+        steps.extend((depth > 0).then(|| (depth - 1, step.text("name") + &about)));
+        let inner: Vec<_> = ["steps", "else_steps", "choices"].iter().flat_map(|key| step.get(key).objects()).collect();
+        pending.extend(inner.into_iter().rev().filter(|_| depth < Entity::MAX_DEPTH).map(|step| (depth + 1, step)));
+    }
+    Some(steps)
 }
 
 /// The version that `/info` reports. Agno 2 has no such route.

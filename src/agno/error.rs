@@ -14,6 +14,8 @@ pub enum ApiError {
     Status {
         status: u16,
         detail: Option<String>,
+        /// The fields of the request that were refused, and why.
+        mistakes: Vec<(String, String)>,
     },
     /// A success status on something that AgentOS would not send, such as a login page.
     Foreign {
@@ -25,17 +27,23 @@ impl ApiError {
     /// Only AgentOS's own `detail` is quoted: anything else may be a proxy's page of markup.
     pub fn from_reply(status: u16, body: &str) -> Self {
         let detail = Fields::parse(body).unwrap_or_default().get("detail");
+        let mistake = |one: Fields| (one.get("loc").texts().into_iter().nth(1).unwrap_or_default(), one.text("msg"));
+        let mistakes: Vec<_> = detail.objects().map(mistake).collect();
         let detail = match detail.shape() {
-            Shape::Array => detail.objects().map(|problem| problem.text("msg")).collect::<Vec<_>>().join("; "),
+            Shape::Array => mistakes.iter().map(|(_, why)| why.as_str()).collect::<Vec<_>>().join("; "),
             _ => detail.display(),
         };
         let detail = Some(detail.chars().take(MAX_DETAIL_CHARS).collect::<String>());
-        Self::Status { status, detail: detail.filter(|detail| !detail.is_empty()) }
+        Self::Status { status, detail: detail.filter(|detail| !detail.is_empty()), mistakes }
+    }
+
+    pub fn mistakes(&self) -> &[(String, String)] {
+        if let Self::Status { mistakes, .. } = self { mistakes } else { &[] }
     }
 
     /// The server would take the same run in the foreground. Any other conflict must not be sent again.
     pub fn refuses_background(&self) -> bool {
-        let Self::Status { status, detail } = self else { return false };
+        let Self::Status { status, detail, .. } = self else { return false };
         let about = |word| detail.as_ref().is_some_and(|detail| detail.to_lowercase().contains(word));
         matches!(status, 400 | 409) && about("background")
     }
@@ -53,10 +61,10 @@ impl fmt::Display for ApiError {
         match self {
             Self::Unreachable => formatter.write_str("The server could not be reached."),
             Self::TimedOut => formatter.write_str("The server did not answer in time."),
-            Self::Status { status, detail: Some(detail) } => {
+            Self::Status { status, detail: Some(detail), .. } => {
                 write!(formatter, "{} (HTTP {status}).", detail.trim_end_matches('.'))
             }
-            Self::Status { status, detail: None } => write!(formatter, "The server answered HTTP {status}."),
+            Self::Status { status, detail: None, .. } => write!(formatter, "The server answered HTTP {status}."),
             Self::Foreign { status } => write!(
                 formatter,
                 "The server answered HTTP {status} with something that is not from AgentOS, such as a login page."

@@ -3,10 +3,12 @@
 pub mod address;
 #[cfg(target_arch = "wasm32")]
 pub mod client;
+pub mod component;
 pub mod entity;
 pub mod error;
 pub mod event;
 pub mod frames;
+pub mod manage;
 pub mod media;
 pub mod pause;
 pub mod registry;

@@ -24,6 +24,7 @@ pub struct Call {
 pub enum Method {
     Get,
     Post,
+    Patch,
     Delete,
 }
 
@@ -68,12 +69,16 @@ fn path(segments: &[&str], query: &[(&str, Option<&str>)]) -> String {
     if query.is_empty() { path } else { format!("{path}?{query}") }
 }
 
-fn get(segments: &[&str], query: &[(&str, Option<&str>)]) -> Call {
+pub(super) fn call(method: Method, segments: &[&str], body: Body) -> Call {
+    Call { method, path: path(segments, &[]), body }
+}
+
+pub(super) fn get(segments: &[&str], query: &[(&str, Option<&str>)]) -> Call {
     Call { method: Method::Get, path: path(segments, query), body: Body::None }
 }
 
-fn json(members: &[(&str, JsonBuf)]) -> Body {
-    Body::Json(JsonBuf::object(members.iter().map(|(key, value)| (*key, value.json()))))
+pub(super) fn json(members: &[(&str, JsonBuf)]) -> Body {
+    Body::Json(JsonBuf::record(members))
 }
 
 fn plural(kind: Kind) -> String {
@@ -96,8 +101,14 @@ pub fn entities(kind: Kind) -> Call {
     get(&[&plural(kind)], &[])
 }
 
-pub fn registry_tools(page: u64) -> Call {
-    get(&["registry"], &[("resource_type", Some("tool")), ("limit", Some("100")), ("page", Some(&page.to_string()))])
+/// A workflow's steps are not in the list of workflows.
+pub fn entity(key: &EntityRef) -> Call {
+    get(&[&plural(key.kind), &key.id], &[])
+}
+
+pub fn registry(tools_only: bool, page: u64) -> Call {
+    let kind = tools_only.then_some("tool");
+    get(&["registry"], &[("resource_type", kind), ("limit", Some("100")), ("page", Some(&page.to_string()))])
 }
 
 pub fn sessions(query: &SessionQuery) -> Call {
@@ -126,7 +137,7 @@ pub fn delete_sessions(db_id: Option<&str>, sessions: &[SessionEntry]) -> Call {
 
 pub fn resolve_approval(approval_id: &str, approved: bool) -> Call {
     let body = json(&[("status", JsonBuf::of(if approved { "approved" } else { "rejected" }))]);
-    Call { method: Method::Post, path: path(&["approvals", approval_id, "resolve"], &[]), body }
+    call(Method::Post, &["approvals", approval_id, "resolve"], body)
 }
 
 pub fn approval_status(approval_id: &str) -> Call {

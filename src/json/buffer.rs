@@ -33,6 +33,10 @@ impl JsonBuf {
         Json(&format!("{{{}}}", members.join(","))).into()
     }
 
+    pub fn record(members: &[(&str, JsonBuf)]) -> Self {
+        Self::object(members.iter().map(|(key, value)| (*key, value.json())))
+    }
+
     pub fn json(&self) -> Json<'_> {
         Json(&self.text[self.range.clone()])
     }

@@ -32,6 +32,7 @@ pub enum Shape {
 
 impl<'a> Json<'a> {
     pub const NULL: Self = Self("null");
+    pub const EMPTY: Self = Self("{}");
 
     pub fn parse(text: &'a str) -> Option<Self> {
         serde_json::from_str(text).ok().map(Self::of)

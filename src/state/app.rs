@@ -13,7 +13,7 @@ use super::marks::Marks;
 use super::session_list::SessionList;
 use super::sessions::Sessions;
 use super::settings::Settings;
-use super::{Catalog, Deployment, Route};
+use super::{Catalog, Deployment, Page, Route};
 use crate::agno::entity::EntityRef;
 
 type Navigate = Rc<dyn Fn(&str, NavigateOptions)>;
@@ -27,7 +27,8 @@ pub struct App {
     pub sessions: Sessions,
     pub list: SessionList,
     pub marks: Marks,
-    pub(super) is_visible: RwSignal<bool>,
+    /// The chat is in sight: the tab is shown, and no other page is.
+    pub(super) is_visible: Memo<bool>,
     navigate: StoredValue<Navigate, LocalStorage>,
 }
 
@@ -35,19 +36,21 @@ impl App {
     /// Call once, inside the router.
     pub fn provide(deployment: Deployment) -> Self {
         let search = use_location().search;
+        let route = Memo::new(move |_| search.with(|search| Route::parse(search)));
+        let is_tab_shown = RwSignal::new(!document().hidden());
         let app = Self {
             deployment: StoredValue::new(deployment),
-            route: Memo::new(move |_| search.with(|search| Route::parse(search))),
+            route,
             settings: Settings::load(),
             connection: Connection::default(),
             sessions: Sessions::default(),
             list: SessionList::default(),
             marks: Marks::load(),
-            is_visible: RwSignal::new(!document().hidden()),
+            is_visible: Memo::new(move |_| is_tab_shown.get() && route.with(|route| route.page == Page::Chat)),
             navigate: StoredValue::new_local(Rc::new(use_navigate())),
         };
         provide_context(app);
-        EventListener::new(&document(), "visibilitychange", move |_| app.is_visible.set(!document().hidden())).forget();
+        EventListener::new(&document(), "visibilitychange", move |_| is_tab_shown.set(!document().hidden())).forget();
         app.follow_chosen_server();
         app.follow_route();
         app.keep_list_current();
@@ -67,7 +70,7 @@ impl App {
     /// The route to an entity or a session on the current server.
     pub fn route_to(self, entity: Option<EntityRef>, session: Option<String>) -> Route {
         let server = self.connection.address.get().filter(|_| !self.deployment.with_value(|it| it.pinned));
-        Route { server: server.map(String::from), entity, session }
+        Route { server: server.map(String::from), entity, session, page: Page::Chat }
     }
 
     pub fn go(self, route: Route, replace: bool) {

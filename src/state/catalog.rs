@@ -4,10 +4,10 @@ use crate::agno::address::Address;
 use crate::agno::client::Client;
 use crate::agno::entity::{Entity, EntityRef, Kind, ServerConfig, parse_version};
 use crate::agno::error::ApiError;
-use crate::agno::registry::McpServers;
+use crate::agno::registry::Registry;
 use crate::agno::routes;
 
-const MAX_REGISTRY_PAGES: u64 = 20;
+const MAX_REGISTRY_PAGES: u64 = 100;
 
 #[derive(Debug, PartialEq)]
 pub struct Catalog {
@@ -83,16 +83,12 @@ impl Catalog {
 }
 
 /// Without the registry, MCP tools show as ordinary ones.
-pub(super) async fn mcp_servers(client: &Client) -> McpServers {
-    let mut servers = McpServers::default();
+pub(super) async fn read_registry(client: &Client, tools_only: bool) -> Result<Registry, ApiError> {
+    let mut registry = Registry::default();
     for page in 1..=MAX_REGISTRY_PAGES {
-        if !client
-            .read(&routes::registry_tools(page), |body| servers.add_page(body))
-            .await
-            .is_ok_and(|pages| pages > page)
-        {
+        if client.read(&routes::registry(tools_only, page), |body| registry.add_page(body)).await? <= page {
             break;
         }
     }
-    servers
+    Ok(registry)
 }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::catalog::mcp_servers;
+use super::catalog::read_registry;
 use super::{App, Catalog, Problem, Route, tokens};
 use crate::agno::address::Address;
 use crate::agno::client::Client;
 use crate::agno::error::ApiError;
-use crate::agno::registry::McpServers;
+use crate::agno::registry::Registry;
 
 const RECENT_SERVERS: usize = 6;
 
@@ -30,7 +30,8 @@ pub struct Connection {
     pub phase: RwSignal<Phase>,
     /// Stays through a failure, so that an expired token does not take the transcript away.
     pub catalog: RwSignal<Option<Arc<Catalog>>>,
-    pub mcp_servers: RwSignal<Arc<McpServers>>,
+    /// Only its tools.
+    pub registry: RwSignal<Arc<Registry>>,
     /// Replies to an earlier attempt are dropped.
     generation: StoredValue<u64>,
 }
@@ -49,7 +50,7 @@ impl App {
         Effect::new(move || {
             let chosen = chosen.get();
             self.connection.catalog.set(None);
-            self.connection.mcp_servers.set(Arc::default());
+            self.connection.registry.set(Arc::default());
             self.connection.address.set(chosen.clone().and_then(Result::ok));
             untrack(|| self.discover());
             if let Some(Err(reason)) = chosen {
@@ -102,9 +103,9 @@ impl App {
                 Ok(catalog) => {
                     connection.catalog.set(Some(Arc::new(catalog)));
                     connection.phase.set(Phase::Connected);
-                    let servers = mcp_servers(&self.client(server)).await;
+                    let servers = read_registry(&self.client(server), true).await.unwrap_or_default();
                     if connection.generation.get_value() == generation {
-                        connection.mcp_servers.set(Arc::new(servers));
+                        connection.registry.set(Arc::new(servers));
                     }
                 }
                 Err(problem) => connection.phase.set(Phase::Failed(problem)),

@@ -135,6 +135,7 @@ impl App {
                 server: Some(session.client.address.to_string()),
                 entity: Some(entry.entity),
                 session: Some(entry.id.clone()),
+                ..Route::default()
             };
             notifications::show(mark.word(), &entry.name, &entry.id, move || self.go(route, false));
         }

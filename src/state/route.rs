@@ -7,6 +7,27 @@ pub struct Route {
     pub server: Option<String>,
     pub entity: Option<EntityRef>,
     pub session: Option<String>,
+    pub page: Page,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Page {
+    #[default]
+    Chat,
+    Agents,
+    Mcp,
+}
+
+impl Page {
+    pub const ALL: [Self; 3] = [Self::Chat, Self::Agents, Self::Mcp];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Chat => "Chat",
+            Self::Agents => "Agents",
+            Self::Mcp => "MCP",
+        }
+    }
 }
 
 impl Route {
@@ -19,14 +40,20 @@ impl Route {
             server: get("server").filter(|server| !server.is_empty()),
             entity: entity.filter(|entity| !entity.id.is_empty() || session.is_some()),
             session,
+            page: Page::ALL
+                .into_iter()
+                .find(|page| get("page") == Some(page.name().to_ascii_lowercase()))
+                .unwrap_or_default(),
         }
     }
 
     pub fn query(&self) -> String {
+        let page = self.page.name().to_ascii_lowercase();
         let pairs = [
             self.server.as_ref().map(|server| ("server", server)),
             self.entity.as_ref().map(|entity| (entity.kind.name(), &entity.id)),
             self.session.as_ref().map(|session| ("session", session)),
+            (self.page != Page::Chat).then_some(("page", &page)),
         ];
         let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs.into_iter().flatten()).finish();
         // Legal in a query, and an address is easier to read with them.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 
-use super::{App, Catalog, Load, Session};
+use super::{App, Catalog, Load, Route, Session};
 use crate::agno::address::Address;
 use crate::agno::entity::EntityRef;
 use crate::agno::routes::SessionRef;
@@ -108,7 +108,7 @@ impl App {
     pub(super) fn name_in_address(self, session: &Session) {
         if session.is_current() {
             let SessionRef { id, entity, .. } = session.target();
-            self.go(untrack(|| self.route_to(Some(entity), Some(id))), true);
+            self.go(untrack(|| Route { page: self.route.get().page, ..self.route_to(Some(entity), Some(id)) }), true);
         }
     }
 }

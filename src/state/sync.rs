@@ -64,7 +64,7 @@ impl Session {
         let target = self.target();
         let catalog = self.app.connection.catalog.get_untracked().filter(|_| target.entity.id.is_empty());
         let Some(catalog) = catalog else { return self.rows(&target).await };
-        let mut outcome = Err(ApiError::Status { status: 404, detail: None });
+        let mut outcome = Err(ApiError::from_reply(404, ""));
         let others = Kind::ALL.into_iter().filter(|kind| *kind != target.entity.kind);
         for kind in [target.entity.kind].into_iter().chain(others) {
             for db_id in catalog.databases(None) {

@@ -4,6 +4,7 @@ mod chat;
 mod composer;
 mod connect;
 pub mod content;
+mod manage;
 mod panel;
 mod pause;
 mod process;

@@ -1,6 +1,6 @@
 //! The projections behind process cards, results and the timeline.
 
-use runlane::agno::registry::McpServers;
+use runlane::agno::registry::Registry;
 use runlane::model::views::{ArtifactKind, BarKind, RowKind};
 use runlane::model::{Run, RunId, Status};
 
@@ -69,7 +69,7 @@ fn what_was_running_shares_the_fate_of_its_run() {
 
 #[test]
 fn mcp_calls_are_grouped_by_server_and_a_failed_one_shows() {
-    let mut servers = McpServers::default();
+    let mut servers = Registry::default();
     servers.add_page(&read(V3, "get-registry.json"));
     let played = Played::live(V3, "agent-mcp");
     let groups = played.conversation.mcp_groups(played.turn, &|_, tool| servers.serving(tool, None));

@@ -11,16 +11,18 @@ use leptos::prelude::*;
 
 use super::composer::Composer;
 use super::connect::{ProblemNotice, ServerForm};
+use super::manage::ManagePage;
 use super::panel::Panel;
 use super::widgets::{Notice, Spinner, Tone};
 use crate::browser::files;
-use crate::state::{App, Chat, Focus, Load, Phase, Session, SessionHandle};
+use crate::state::{App, Chat, Focus, Load, Page, Phase, Session, SessionHandle};
 
 #[component]
-pub fn ChatPage() -> impl IntoView {
+pub fn Centre() -> impl IntoView {
     let app = App::get();
     let is_connected = Memo::new(move |_| app.catalog().is_some());
-    let page = move || match app.sessions.current.get() {
+    let chosen = Memo::new(move |_| if is_connected.get() { app.route.with(|route| route.page) } else { Page::Chat });
+    let chat = move || match app.sessions.current.get() {
         Some(session) => view! { <SessionView session /> }.into_any(),
         None if is_connected.get() => view! { <welcome::Chooser /> }.into_any(),
         None => view! { <welcome::ConnectScreen /> }.into_any(),
@@ -37,6 +39,10 @@ pub fn ChatPage() -> impl IntoView {
             Some(view! { <div class="trouble column"><ProblemNotice problem /> {remedy}</div> })
         }
         _ => None,
+    };
+    let page = move || match chosen.get() {
+        Page::Chat => chat.into_any(),
+        page => view! { <ManagePage page /> }.into_any(),
     };
     (trouble, page)
 }

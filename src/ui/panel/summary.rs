@@ -31,6 +31,10 @@ pub fn RunSummary(run: RunId) -> impl IntoView {
     let summary = Memo::new(move |_| chat.outline(turn, |all| all.summary(run)));
     let (members, issues) = (Memo::new(move |_| summary.get().members), Memo::new(move |_| summary.get().issues));
     let look = move |run| Memo::new(move |_| chat.run(run, |run| Look::of_run(&run.status)));
+    let usage_after_time = move |usage: String| match chat.run(run, |run| run.status == Status::Paused) {
+        true => usage.trim_start_matches([' ', '·']).to_owned(),
+        false => usage,
+    };
     let member = move |run: RunId| {
         view! {
             <button type="button" class="line" on:click=move |_| focus.go_to(run, None)>
@@ -71,7 +75,7 @@ pub fn RunSummary(run: RunId) -> impl IntoView {
         <section class="box run-summary" aria-label="Summary">
             <div class="row">
                 <RunFace run />
-                <span class="lines-2"><b class="cut"><RunName run /></b><small class="cut"><RunTime run />{move || summary.with(usage)}</small></span>
+                <span class="lines-2"><b class="cut"><RunName run /></b><small class="cut"><RunTime run />{move || usage_after_time(summary.with(usage))}</small></span>
                 <span class="end row"><StatusTag look=look(run) /></span>
             </div>
             {conclusion}

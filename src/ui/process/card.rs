@@ -26,6 +26,7 @@ pub fn RunCard(run: RunId) -> impl IntoView {
     let name = Memo::new(move |_| chat.run(run, |run| directory.name(run)));
     let source = Memo::new(move |_| {
         chat.run(run, |run| match &run.source {
+            Source::Entity(_) if directory.is_a2a(run) => "A2A",
             Source::Entity(entity) => entity.kind.name(),
             Source::Step(kind) => kind.name(),
         })

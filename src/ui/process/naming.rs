@@ -29,8 +29,13 @@ impl Directory {
         self.0?.catalog()?.find(run.entity()?)?.mode.clone()
     }
 
+    pub fn is_a2a(self, run: &Run) -> bool {
+        let listed = || Some(self.0?.catalog()?.find(run.entity()?)?.is_a2a);
+        listed().unwrap_or(false)
+    }
+
     pub fn server_of(self) -> impl Fn(&Run, &str) -> Option<String> {
-        let known = self.0.and_then(|app| Some((app.catalog()?, app.connection.mcp_servers.get())));
+        let known = self.0.and_then(|app| Some((app.catalog()?, app.connection.registry.get())));
         move |run, tool| {
             let (catalog, servers) = known.as_ref()?;
             // Most tools are no server's, and finding the caller costs more.

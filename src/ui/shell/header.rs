@@ -4,7 +4,7 @@ use leptos::task::spawn_local;
 
 use super::Drawer;
 use crate::browser::notifications;
-use crate::state::{App, Mark, Theme};
+use crate::state::{App, Mark, Page, Route, Theme};
 use crate::ui::connect::ConnectionStatus;
 use crate::ui::sidebar::mark_tone;
 use crate::ui::widgets::{Icon, IconButton, aria};
@@ -18,6 +18,15 @@ pub fn Header() -> impl IntoView {
         let label = format!("{}: {count}", mark.word());
         (count > 0).then(|| view! { <span class=format!("tag {}", mark_tone(mark)) role="img" aria-label=label.clone() title=label.clone()>{count}</span> })
     };
+    let tab = move |page: Page| {
+        let is_current = move || app.route.with(|route| route.page == page).then_some("page");
+        view! {
+            <a class="tab" aria-current=is_current href=move || Route { page, ..app.route.get() }.query()>
+                {page.name()}
+                {(page == Page::Chat).then_some(move || Mark::ALL.into_iter().zip(counts.get()).map(badge).collect_view())}
+            </a>
+        }
+    };
     view! {
         <header class="header">
             <div class="brand">
@@ -27,23 +36,18 @@ pub fn Header() -> impl IntoView {
                 <span class="on-narrow">
                     <IconButton icon=LuMenu label="Menu" attr:aria-expanded=aria(move || drawer.get()) on:click=move |_| drawer.set(!drawer.get()) />
                 </span>
-                <h1><a href=move || app.route_to(None, None).query()>"Runlane"</a></h1>
+                <h1 class="on-wide"><a href=move || app.route_to(None, None).query()>"Runlane"</a></h1>
             </div>
-            <nav class="pages" aria-label="Pages">
-                <a class="tab" aria-current="page" href=move || app.route.get().query()>
-                    <span class="page-name">"Chat"</span>
-                    {move || Mark::ALL.into_iter().zip(counts.get()).map(badge).collect_view()}
-                </a>
-            </nav>
+            <nav class="pages row" aria-label="Pages">{Page::ALL.map(tab)}</nav>
             <div class="end row">
                 <ConnectionStatus />
-                {notifications::are_available().then(NotifyButton)}
+                <span class="notify row">{notifications::are_available().then(NotifyButton)}</span>
                 <ThemeButton />
                 <span class="panel-toggle">
                     <IconButton
                         icon=LuPanelRight
                         label="Run details"
-                        attr:disabled=move || app.sessions.current.with(Option::is_none)
+                        attr:disabled=move || app.sessions.current.with(Option::is_none) || app.route.get().page != Page::Chat
                         attr:aria-expanded=aria(move || !panel_collapsed.get())
                         on:click=move |_| panel_collapsed.set(!panel_collapsed.get())
                     />

@@ -5,7 +5,7 @@ mod header;
 
 use leptos::prelude::*;
 
-use super::chat::ChatPage;
+use super::chat::Centre;
 use super::sidebar::Sidebar;
 use super::widgets::Resizer;
 use crate::state::{App, Deployment, Mark, Theme};
@@ -47,7 +47,7 @@ pub fn Shell(deployment: Deployment) -> impl IntoView {
             <div class="scrim" on:click=move |_| drawer.set(false)></div>
             <main inert=drawer>
                 <banner::Banners />
-                <ChatPage />
+                <Centre />
             </main>
         </div>
     }

@@ -1,13 +1,13 @@
 use std::collections::BTreeSet;
 
-use icondata_lu::{LuRefreshCw, LuSearch, LuTrash2};
+use icondata_lu::{LuRefreshCw, LuTrash2};
 use leptos::prelude::*;
 
 use super::delete::DeleteDialog;
 use super::row::SessionRow;
 use crate::agno::session::SessionEntry;
 use crate::state::{App, ListPhase, Mark};
-use crate::ui::widgets::{Icon, IconButton, Notice, Spinner, Tone};
+use crate::ui::widgets::{Icon, IconButton, Notice, Tone, note, search_box, waiting};
 
 pub(super) type Row = (SessionEntry, Option<Mark>);
 
@@ -36,16 +36,14 @@ pub fn Sessions() -> impl IntoView {
         move |_| ticked.set(if is_all() { BTreeSet::new() } else { deletable().map(|entry| entry.id).collect() });
     let confirming = RwSignal::new(None::<Vec<SessionEntry>>);
     let foot = move || match app.list.phase.get() {
-        ListPhase::Loading => view! { <p class="empty row"><Spinner />"Loading sessions"</p> }.into_any(),
+        ListPhase::Loading => waiting("Loading sessions"),
         ListPhase::Failed(error) => {
             view! { <Notice tone=Tone::Error>{format!("Sessions could not be listed. {error} Try Refresh.")}</Notice> }
                 .into_any()
         }
         ListPhase::Ready if !rows.with(Vec::is_empty) => ().into_any(),
-        ListPhase::Ready if app.list.filter.with(String::is_empty) => {
-            view! { <p class="empty">"Your chats will be listed here."</p> }.into_any()
-        }
-        ListPhase::Ready => view! { <p class="empty">"No session has that in its name."</p> }.into_any(),
+        ListPhase::Ready if app.list.filter.with(String::is_empty) => note("Your chats will be listed here."),
+        ListPhase::Ready => note("No session has that in its name."),
     };
     view! {
         <nav class="sessions" class:selecting=move || selected_count() != 0 aria-label="Sessions">
@@ -60,10 +58,7 @@ pub fn Sessions() -> impl IntoView {
             </div>
             <div class="row list-tools">
                 <input type="checkbox" aria-label="Select all" title="Select all" prop:checked=is_all prop:indeterminate=move || selected_count() != 0 && !is_all() on:change=select_all />
-                <label class="search">
-                    <Icon icon=LuSearch />
-                    <input type="search" aria-label="Filter sessions" placeholder="Filter by name" bind:value=app.list.filter />
-                </label>
+                {search_box("Filter sessions", "Filter by name", app.list.filter)}
                 <Show when=move || selected_count() != 0>
                     <button type="button" class="danger" aria-label=move || format!("Delete {} selected", selected_count()) on:click=move |_| confirming.set(Some(selected.get()))>
                         <Icon icon=LuTrash2 />

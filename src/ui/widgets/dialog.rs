@@ -8,6 +8,8 @@ use super::IconButton;
 pub enum Form {
     #[default]
     Small,
+    /// Holds typed text, so a stray click beside it does not close it.
+    Editor,
     Wide,
     /// Rises from the bottom of the screen.
     Sheet,
@@ -25,15 +27,20 @@ pub fn Dialog(
     Effect::new(move |_| dialog.get().map(|dialog| dialog.show_modal()));
     on_cleanup(move || _ = dialog.try_get_untracked().flatten().map(|dialog| dialog.close()));
     let close_on_backdrop = move |event: web_sys::MouseEvent| {
-        if event.target() == event.current_target() {
+        if form != Form::Editor && event.target() == event.current_target() {
             on_close.run(());
         }
+    };
+    let class = match form {
+        Form::Small => "",
+        Form::Editor => "medium",
+        Form::Wide => "wide",
+        Form::Sheet => "sheet",
     };
     view! {
         <dialog
             node_ref=dialog
-            class:wide=form == Form::Wide
-            class:sheet=form == Form::Sheet
+            class=class
             aria-label=title.clone()
             on:close=move |_| _ = on_close.try_run(())
             on:mousedown=close_on_backdrop

@@ -1,11 +1,13 @@
 //! What the parts of the screen share.
 
+mod controls;
 mod copy;
 mod dialog;
 mod elapsed;
 mod face;
 pub mod figures;
 mod fold;
+mod form;
 mod icon;
 mod notice;
 mod paged;
@@ -13,11 +15,13 @@ mod resizer;
 mod status;
 mod tabs;
 
+pub use controls::{button, facts, matches_search, note, search_box, tag, waiting};
 pub use copy::CopyButton;
 pub use dialog::{Dialog, Form};
 pub use elapsed::{RunTime, elapsed_text, ticking_now};
 pub use face::Face;
 pub use fold::{Chevron, Folded, aria};
+pub use form::{Attempt, Check, Control, Field, FormDialog};
 pub use icon::{Icon, IconButton};
 pub use notice::{Notice, Tone};
 pub use paged::Paged;

@@ -11,7 +11,7 @@ pub struct Look {
     /// The class that sets its colour.
     pub tone: &'static str,
     /// `None` spins.
-    icon: Option<icondata_core::Icon>,
+    pub icon: Option<icondata_core::Icon>,
 }
 
 impl Look {
