@@ -1,1 +1,5 @@
 """Serves Runlane, a workbench for Agno's AgentOS."""
+
+from runlane.mounting import mount
+
+__all__ = ["mount"]

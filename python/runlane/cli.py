@@ -14,7 +14,8 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
-from runlane.site import site_routes
+from runlane.mounting import around
+from runlane.site import default_app_folder, site_routes
 
 DEMO_PATH = "demo"
 SCRIPTED_NOTICE = "Demo: the model is scripted. The tools, MCP server and database are real."
@@ -27,7 +28,9 @@ def parse_options() -> argparse.Namespace:
     target.add_argument("--demo", action="store_true", help="run the demo AgentOS and connect to it")
     parser.add_argument("--port", type=int, default=3000, help="AgentOS allows %(default)s without any setting")
     parser.add_argument("--no-open", action="store_true", help="do not open a browser")
-    parser.add_argument("--app", metavar="FOLDER", type=Path, default=Path("dist"), help="the built app (%(default)s)")
+    parser.add_argument(
+        "--app", metavar="FOLDER", type=Path, default=default_app_folder(), help="the built app (%(default)s)"
+    )
     demo = parser.add_argument_group("demo")
     demo.add_argument("--data", metavar="FOLDER", type=Path, default=Path.home() / ".runlane", help="for its database")
     demo.add_argument("--model", metavar="ID", help="a real model in place of the script; its key is OPENAI_API_KEY")
@@ -57,11 +60,14 @@ def listen(port: int) -> socket.socket:
 def demo_site(options: argparse.Namespace) -> Starlette:
     # Imported here, so that serving the app alone needs no Agno.
     from runlane.demo.agentos import build_demo
+    from runlane.manage.attach import add_management
 
-    api = build_demo(options.data, options.model, options.model_url).get_app()
+    demo = build_demo(options.data, options.model, options.model_url)
+    api = demo.get_app()
+    add_management(demo, api)
     notice = f"Demo, with the model {options.model}." if options.model else SCRIPTED_NOTICE
     routes = [Mount(f"/{DEMO_PATH}", api), *site_routes(options.app, {"server": f"./{DEMO_PATH}", "notice": notice})]
-    return Starlette(routes=routes, lifespan=lambda _: api.router.lifespan_context(api))
+    return around(api, routes)
 
 
 def main() -> None:

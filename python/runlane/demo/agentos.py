@@ -12,12 +12,13 @@ from agno.models.base import Model
 from agno.models.openai.like import OpenAILike
 from agno.os import AgentOS
 from agno.os.config import AgentOSConfig, ChatConfig
+from agno.registry import Registry
 from agno.team import Team
 from agno.tools.mcp import MCPTools
 from agno.tools.user_feedback import UserFeedbackTools
 
 from runlane.demo import tools, tour
-from runlane.demo.model import ScriptedModel
+from runlane.demo.improviser import DemoModel
 from runlane.demo.workflow import weekly_report
 
 
@@ -26,9 +27,9 @@ def build_demo(data: Path, model_id: str | None = None, model_url: str | None = 
     db = SqliteDb(id="demo", db_file=str(data / "demo.db"))
     tracker = MCPTools(command=shlex.join([sys.executable, "-m", "runlane.demo.tracker"]), name="tracker")
 
-    def model(entity_id: str) -> Model:
+    def model(entity_id: str | None = None) -> Model:
         if model_id is None:
-            return ScriptedModel(script=tour.SCRIPTS[entity_id])
+            return DemoModel(script=tour.SCRIPTS[entity_id]) if entity_id else DemoModel(improvises=True)
         return OpenAILike(id=model_id, base_url=model_url, api_key=os.environ.get("OPENAI_API_KEY", "none"))
 
     def basics(name: str) -> dict[str, Any]:
@@ -79,6 +80,8 @@ def build_demo(data: Path, model_id: str | None = None, model_url: str | None = 
         agents=[analyst, operator],
         teams=[crew],
         workflows=[report],
+        # AgentOS adds the tools of the agents above.
+        registry=Registry(models=[model()], dbs=[db]),
         config=AgentOSConfig(chat=ChatConfig(quick_prompts=tour.PROMPTS)),
         telemetry=False,
     )

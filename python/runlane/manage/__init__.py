@@ -1,0 +1,1 @@
+"""The management API: MCP servers and remote agents that are added while AgentOS runs."""

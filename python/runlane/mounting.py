@@ -1,0 +1,56 @@
+"""The app and an AgentOS, served from one origin."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import RedirectResponse
+from starlette.routing import BaseRoute, Mount, Route
+
+from runlane.site import default_app_folder, site_routes
+
+if TYPE_CHECKING:
+    from agno.os import AgentOS
+
+
+def mount(
+    agent_os: "AgentOS",
+    *,
+    manage: bool = False,
+    auth_env: Collection[str] = (),
+    app_folder: Path | str | None = None,
+) -> Starlette:
+    """An ASGI app with Runlane at `/ui/` and `agent_os` at `/`.
+
+    `manage` adds the management API at `/runlane/`. `auth_env` names the environment variables
+    that may be sent to remote agents as their token.
+    """
+    folder = Path(app_folder or default_app_folder())
+    if not (folder / "index.html").is_file():
+        raise FileNotFoundError(f"There is no built app in {folder}. Run ./dev build, or pass app_folder.")
+    api = agent_os.get_app()
+    if manage:
+        try:
+            from runlane.manage.attach import add_management
+        except ImportError as error:
+            raise ImportError(f"manage=True needs the extra runlane[manage]: {error}") from error
+        add_management(agent_os, api, auth_env)
+    # Beside AgentOS rather than inside it, which would demand its key for every file and strip the slash of /ui/.
+    site = Mount("/ui", routes=site_routes(folder, {"server": "../", "pin": True}))
+    return around(api, [Route("/ui", add_slash), site, Mount("/", api)])
+
+
+def around(api: Starlette, routes: list[BaseRoute]) -> Starlette:
+    """Starlette does not start an app that is mounted, and AgentOS needs its start-up to run."""
+
+    def lifespan(_: Starlette) -> Any:
+        return api.router.lifespan_context(api)
+
+    return Starlette(routes=routes, lifespan=lifespan)
+
+
+async def add_slash(request: Request) -> RedirectResponse:
+    # Relative, since a proxy may have stripped a prefix.
+    return RedirectResponse(f"ui/?{request.url.query}".removesuffix("?"))
