@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from managed import Api, Inventory, Managed, Scout
-from servers import Runlane, call, free_port, until
+from servers import Runlane, free_port, until
 from witness import TOKEN
 
 KEY = "the-users-own-key"
@@ -297,7 +297,6 @@ def test_what_is_down_is_saved_with_its_error_and_mended_by_an_edit(host, invent
     server = host.ask("POST", "/runlane/servers", {"name": name, "url": nowhere})
     assert server["status"] == "error" and "Could not connect" in server["error"]
     assert "HTTP 404" in host.ask("PATCH", f"/runlane/servers/{name}", {"url": inventory.origin})["error"]
-    assert "not as an MCP" in host.ask("PATCH", f"/runlane/servers/{name}", {"url": inventory.ready_url})["error"]
     assert host.ask("PATCH", f"/runlane/servers/{name}", {"url": inventory.url})["tools"]
     assert complaint(host.http.post("/runlane/agents", json={"base_url": nowhere}))[0] == "base_url"
     assert host.ask("POST", "/runlane/agents", {"id": name, "base_url": nowhere})["status"] == "error"
@@ -362,6 +361,7 @@ def test_header_values_are_write_only_and_stay_with_their_origin(host, inventory
     assert inventory.seen()[-1]["query"] == f"key={TOKEN}"
     assert "HTTP 401" in edit(headers={"authorization": f"Basic {TOKEN}"})["error"]
     replies.append(count(host, name))
+    assert "not as an MCP" in edit(url=f"{inventory.origin}/echo")["error"]
     for bad in ({"X": f"{TOKEN}\nmore"}, {f"X: {TOKEN}": ""}, {"X": [TOKEN]}):
         replies.append(complaint(host.http.patch(path, json={"headers": bad})))
     already = len(inventory.seen())
@@ -407,7 +407,7 @@ def test_the_demo_is_managed_and_its_stored_agents_and_teams_answer(tmp_path):
     site = Runlane("--demo", "--data", tmp_path, "--app", tmp_path)
     try:
         demo = Api(f"{site.origin}/demo")
-        (tracker,) = call(f"{site.origin}/demo/runlane/servers")["servers"]
+        (tracker,) = demo.ask("GET", "/runlane/servers")["servers"]
         assert (tracker["name"], tracker["transport"], tracker["used_by"]) == (
             "tracker",
             "stdio",

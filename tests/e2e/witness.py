@@ -18,6 +18,8 @@ class Witness:
         if path == "/seen":
             return JSONResponse(self.seen)
         self.seen.append({**headers, "query": scope["query_string"].decode()})
+        if path == "/echo":
+            return JSONResponse([headers.get("authorization")])
         if path.startswith("/moved/"):
             # To this same server, under its other name.
             return RedirectResponse(f"http://127.0.0.1:{scope['server'][1]}{path.removeprefix('/moved')}")

@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import logging
+from contextvars import ContextVar
 from typing import Any
 
 import httpx2
@@ -13,6 +15,12 @@ from runlane.manage.addresses import check_request
 from runlane.manage.failures import CONTACT_SECONDS, Failure, explain, in_time, status_sentence
 from runlane.manage.masking import query_values
 from runlane.manage.records import ServerRecord, Tool
+
+# These log whole addresses and malformed replies, and a reply may quote the headers that were sent.
+# They are silenced only in the tasks of our own clients.
+in_own_client = ContextVar("in_own_client", default=False)
+for talkative in ("mcp.client.streamable_http", "httpx2"):
+    logging.getLogger(talkative).addFilter(lambda _: not in_own_client.get())
 
 
 def secrets_of(server: ServerRecord) -> list[str]:
@@ -27,6 +35,7 @@ async def connect(server: ServerRecord) -> Client[StreamableHttpTransport]:
             replies[:] = [response]
 
     def http_client(*_: Any, **__: Any) -> httpx2.AsyncClient:
+        in_own_client.set(True)
         # The headers on offer are ignored, so that none can come from the request that is being served.
         return httpx2.AsyncClient(
             headers=server.headers,
