@@ -11,7 +11,7 @@ pub const MAX_EVENT_MB: usize = 64;
 
 #[derive(Debug)]
 pub enum Frame {
-    Event(Box<Event>),
+    Event(Box<Event>, Raw),
     /// The events that follow happened earlier.
     CatchingUp,
     /// The events that follow happen now.
@@ -22,6 +22,25 @@ pub enum Frame {
     Gone,
     TooLarge,
     Unreadable,
+}
+
+/// An event as it was sent.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Raw {
+    pub name: String,
+    /// A JSON object.
+    pub data: String,
+}
+
+impl Raw {
+    /// Such an event repeats its run, with the members' runs inside.
+    pub fn closes_run(&self) -> bool {
+        self.name.ends_with("RunCompleted") || self.name == "WorkflowCompleted"
+    }
+
+    pub fn event(&self) -> Event {
+        Event::read(&self.name, &Fields::parse(&self.data).unwrap_or_default())
+    }
 }
 
 pub struct FrameDecoder(SseDecoder);
@@ -37,7 +56,9 @@ impl FrameDecoder {
     pub fn next(&mut self, bytes: &mut &[u8]) -> Option<Frame> {
         loop {
             match self.0.next(bytes)? {
-                Ok(SseEvent::Message(message)) => return Some(read(&message.event, &message.data)),
+                Ok(SseEvent::Message(message)) => {
+                    return Some(read(Raw { name: message.event.into(), data: message.data }));
+                }
                 Ok(SseEvent::Retry(_)) => {}
                 Err(_) => return Some(Frame::TooLarge),
             }
@@ -45,13 +66,13 @@ impl FrameDecoder {
     }
 }
 
-fn read(name: &str, data: &str) -> Frame {
-    let Some(fields) = Fields::parse(data) else { return Frame::Unreadable };
-    match name {
+fn read(raw: Raw) -> Frame {
+    let Some(fields) = Fields::parse(&raw.data) else { return Frame::Unreadable };
+    match raw.name.as_str() {
         "catch_up" => Frame::CatchingUp,
         "subscribed" => Frame::Subscribed,
         "replay" if fields.get("total_buffered").present().is_some() => Frame::Replay,
         "replay" | "error" => Frame::Gone,
-        _ => Frame::Event(Box::new(Event::read(name, &fields))),
+        name => Frame::Event(Box::new(Event::read(name, &fields)), raw),
     }
 }

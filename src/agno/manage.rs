@@ -174,6 +174,11 @@ impl Remote {
         }
     }
 
+    /// Its tags and aliases, to search in.
+    pub fn labels(&self) -> String {
+        [self.tags.join(" "), self.aliases.join(" ")].join(" ")
+    }
+
     fn whereabouts(&self) -> Vec<(&'static str, JsonBuf)> {
         let texts = [("base_url", &self.base_url), ("card_url", &self.card_url), ("auth_env", &self.auth_env)];
         texts.map(|(key, text)| (key, JsonBuf::of(text))).into()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use crate::json::{Fields, Shape};
+use crate::json::{Fields, JsonBuf, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MediaKind {
@@ -46,7 +46,7 @@ pub struct Media {
 }
 
 impl Media {
-    pub(super) fn all_in(fields: &Fields) -> Vec<Self> {
+    pub fn all_in(fields: &Fields) -> Vec<Self> {
         use MediaKind::{Audio, File, Image, Video};
         let mut found = Vec::new();
         for (key, value) in fields.iter() {
@@ -90,6 +90,27 @@ impl Media {
             }
         });
         Self { kind, id: fields.get("id").some_text(), name, mime, source }
+    }
+
+    /// A list of attachments, as AgentOS stores one.
+    pub fn to_json(all: &[Self]) -> JsonBuf {
+        let write = |media: &Self| {
+            let source = match &media.source {
+                MediaSource::Bytes(bytes) if media.mime.starts_with("text/") => {
+                    ("content", String::from_utf8_lossy(bytes).into())
+                }
+                MediaSource::Bytes(bytes) => ("content", BASE64_STANDARD.encode(bytes)),
+                MediaSource::Url(url) => ("url", url.clone()),
+                MediaSource::Stored(_) | MediaSource::Missing => ("content", String::new()),
+            };
+            let texts = [("filename", media.name.clone()), ("mime_type", media.mime.clone()), source];
+            JsonBuf::record(&texts.map(|(key, text)| (key, JsonBuf::of(&text))))
+        };
+        use MediaKind::{Audio, File, Image, Video};
+        let kinds = [("images", Image), ("videos", Video), ("audios", Audio), ("files", File)];
+        JsonBuf::record(
+            &kinds.map(|(key, kind)| (key, JsonBuf::array(all.iter().filter(|one| one.kind == kind).map(write)))),
+        )
     }
 
     /// The content of a file that is text.

@@ -48,6 +48,10 @@ impl StoredRun {
         Some(Json::parse_items(body)?.into_iter().map(|row| Self::read(&row.fields())).collect())
     }
 
+    pub fn of_row(row: &JsonBuf) -> Self {
+        Self::read(&row.json().fields())
+    }
+
     pub fn parse(body: &str) -> Option<Self> {
         Fields::parse(body).map(|fields| Self::read(&fields))
     }
@@ -133,7 +137,7 @@ fn unfinished_reply(replies: &[ModelReply], all_reasoning: &str) -> Option<Model
 }
 
 /// Some providers store a list of blocks.
-fn message_text(content: Json) -> String {
+pub(super) fn message_text(content: Json) -> String {
     match content.shape() {
         Shape::Array => content.items().into_iter().map(|block| block.text() + &block.get("text").text()).collect(),
         _ => content.text(),

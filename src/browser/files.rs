@@ -17,6 +17,11 @@ pub async fn read(file: &File) -> Option<Vec<u8>> {
     Some(Uint8Array::new(&JsFuture::from(file.array_buffer()).await.ok()?).to_vec())
 }
 
+/// The browser decodes it, by its byte order mark if it has one.
+pub async fn read_text(file: &File) -> Option<String> {
+    gloo_file::futures::read_as_text(&gloo_file::File::from(file.clone())).await.ok()
+}
+
 /// An address for some bytes, which lasts as long as this value.
 pub struct ObjectUrl(String);
 

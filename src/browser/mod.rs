@@ -6,6 +6,7 @@ pub mod files;
 pub mod highlighter;
 pub mod ids;
 pub mod lock;
+pub mod marker;
 pub mod markup;
 pub mod notifications;
 pub mod observers;

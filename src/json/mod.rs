@@ -225,6 +225,18 @@ impl<'de> Deserialize<'de> for Lossy<'de> {
     }
 }
 
+/// Valid JSON without the blanks between its tokens.
+pub fn compact(json: &str) -> String {
+    let (mut in_string, mut is_escaped) = (false, false);
+    let mut compacted = json.to_owned();
+    compacted.retain(|c| {
+        in_string ^= c == '"' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        in_string || !c.is_ascii_whitespace()
+    });
+    compacted
+}
+
 fn to_text(value: &(impl Serialize + ?Sized)) -> String {
     serde_json::to_string(value).unwrap_or_else(|_| "null".into())
 }

@@ -2,6 +2,7 @@
 
 mod detect;
 mod fence;
+mod inert;
 mod inline;
 mod node;
 mod patch;
@@ -11,6 +12,7 @@ mod tidy;
 
 pub use detect::{Content, detect};
 pub use fence::code_block;
+pub use inert::{escaped, fenced, inert};
 pub use inline::{host_of, is_safe_link};
 pub use node::{Element, Node, to_html};
 pub use patch::{Edit, Patch};

@@ -80,7 +80,7 @@ impl Conversation {
         let turn = TurnId(self.turns.len());
         let root = self.add_run(turn, None, Source::Entity(entity), now);
         let (link, runs, steps) = Default::default();
-        self.turns.push(Turn { prompt, attachments, root, link, coarse: false, runs, steps });
+        self.turns.push(Turn { prompt, attachments, root, link, coarse: false, replaces: None, runs, steps });
         self.order.push(turn);
         self.changes.insert(Change::Turns);
         turn
@@ -89,6 +89,11 @@ impl Conversation {
     pub fn remove_turn(&mut self, turn: TurnId) {
         self.order.retain(|other| *other != turn);
         self.changes.insert(Change::Turns);
+    }
+
+    pub fn replace_turn(&mut self, old: TurnId, new: TurnId) {
+        self.remove_turn(old);
+        self.turn_mut(new).replaces = Some(old);
     }
 
     /// Empties a turn, so that its run can be told again from the start.

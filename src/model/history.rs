@@ -50,6 +50,13 @@ impl StoredTurn {
         turns
     }
 
+    /// The events that tell it, each with its time.
+    pub(super) fn into_events(self, entity: &EntityRef) -> Vec<(f64, Event)> {
+        let mut scratch = Conversation::default();
+        let turn = scratch.begin_turn(entity.clone(), String::new(), Vec::new(), 0.0);
+        scratch.retell(turn, self, Some(Vec::new()))
+    }
+
     fn alone(mut root: StoredRun) -> Self {
         root.origin.parent_run_id = None;
         Self { root, members: Vec::new() }
@@ -63,17 +70,17 @@ impl Conversation {
         let entity = root.origin.entity.as_ref().unwrap_or(fallback).clone();
         let turn =
             self.begin_turn(entity, root.prompt.clone(), root.attachments.clone(), root.started_at.unwrap_or(0.0));
-        self.retell(turn, stored);
+        self.retell(turn, stored, None);
         turn
     }
 
     /// Replaces what a turn shows with what the server stored.
     pub fn restore(&mut self, turn: TurnId, stored: StoredTurn) {
         self.restart_turn(turn);
-        self.retell(turn, stored);
+        self.retell(turn, stored, None);
     }
 
-    fn retell(&mut self, turn: TurnId, StoredTurn { mut root, mut members }: StoredTurn) {
+    fn retell(&mut self, turn: TurnId, StoredTurn { mut root, mut members }: StoredTurn, told: Option<Told>) -> Told {
         self.mark_coarse(turn);
         let events = std::mem::take(&mut root.events);
         let run_id = root.origin.run_id.clone();
@@ -85,11 +92,13 @@ impl Conversation {
         let now = root.started_at.unwrap_or(self.root(turn).span.start);
         let root_run = self[turn].root;
         self.run_mut(root_run).span = Span::from(now);
-        let mut telling = Telling { conversation: self, turn, now, scripts: Vec::new(), decisions: Vec::new() };
+        let mut telling = Telling { conversation: self, turn, now, scripts: Vec::new(), decisions: Vec::new(), told };
         telling.learn(root, members, &events);
         telling.tell(events);
+        let told = telling.told.unwrap_or_default();
         self.run_mut(root_run).wire_id.clone_from(&run_id);
         self.turn_mut(turn).runs.insert(run_id, root_run);
+        told
     }
 }
 
@@ -105,7 +114,11 @@ struct Script {
     is_begun: bool,
 }
 
+type Told = Vec<(f64, Event)>;
+
 struct Telling<'a> {
+    /// A copy of each event, where one is wanted.
+    told: Option<Told>,
     conversation: &'a mut Conversation,
     turn: TurnId,
     now: f64,
@@ -201,7 +214,7 @@ impl Telling<'_> {
         }
         let paused_step =
             if let EventKind::StepPaused { step_name } = &event.kind { Some(step_name.clone()) } else { None };
-        self.conversation.apply(self.turn, event, self.now);
+        self.apply(event);
         if paused_step.is_some() {
             self.tell_decisions(paused_step);
         }
@@ -321,6 +334,13 @@ impl Telling<'_> {
     }
 
     fn emit(&mut self, at: usize, kind: EventKind) {
-        self.conversation.apply(self.turn, Event::new(self.scripts[at].run.origin.clone(), kind), self.now);
+        self.apply(Event::new(self.scripts[at].run.origin.clone(), kind));
+    }
+
+    fn apply(&mut self, event: Event) {
+        if let Some(told) = &mut self.told {
+            told.push((self.now, event.clone()));
+        }
+        self.conversation.apply(self.turn, event, self.now);
     }
 }

@@ -1,6 +1,6 @@
 //! The frames of one connection, taken into a turn so that no event counts twice or goes missing unseen.
 
-use super::{Conversation, TurnId};
+use super::{Conversation, EventLog, TurnId};
 use crate::agno::event::{Event, EventKind};
 use crate::agno::frames::{Frame, MAX_EVENT_MB};
 
@@ -52,11 +52,16 @@ impl Intake {
         self.is_replay && self.events == 0
     }
 
-    pub fn take(&mut self, conversation: &mut Conversation, frames: Vec<Frame>, now: f64) {
+    pub fn take(&mut self, conversation: &mut Conversation, log: &mut EventLog, frames: Vec<Frame>, now: f64) {
         for frame in frames {
             match frame {
                 _ if self.is_gone => {}
-                Frame::Event(event) => self.take_event(conversation, *event, now),
+                Frame::Event(event, raw) => {
+                    if let Some(time) = self.admit(conversation, &event, now) {
+                        log.add_event(time, &event, raw);
+                        conversation.apply(self.turn, *event, time);
+                    }
+                }
                 Frame::CatchingUp => self.is_behind = true,
                 Frame::Subscribed => self.is_behind = false,
                 Frame::Replay => (self.is_behind, self.is_replay) = (true, true),
@@ -72,13 +77,14 @@ impl Intake {
         }
     }
 
-    fn take_event(&mut self, conversation: &mut Conversation, event: Event, now: f64) {
+    /// When the event happened, or `None` if it has been taken before.
+    fn admit(&mut self, conversation: &mut Conversation, event: &Event, now: f64) -> Option<f64> {
         let time = event.created_at.filter(|_| self.is_behind).map_or(now, |then| then.min(now));
         if let (Some(Cursor(last)), Some(index)) = (&mut self.cursor, event.index) {
             // A continued run goes on counting, so only a resumed one must start at zero.
             let expected = last.map_or(if self.is_resumed { 0 } else { index }, |last| last.saturating_add(1));
             if index < expected {
-                return;
+                return None;
             }
             if self.is_resumed && index == 0 && matches!(event.kind, EventKind::Started { .. }) {
                 conversation.restart_turn(self.turn);
@@ -95,6 +101,6 @@ impl Intake {
             conversation.mark_coarse(self.turn);
         }
         self.events += 1;
-        conversation.apply(self.turn, event, if now - time > 1000.0 { time } else { now });
+        Some(if now - time > 1000.0 { time } else { now })
     }
 }

@@ -4,10 +4,13 @@ mod conversation;
 
 mod history;
 mod intake;
+mod log;
 mod members;
 mod nodes;
 mod pauses;
 mod reducer;
+mod replay;
+mod run_file;
 mod steps;
 mod thinking;
 mod tools;
@@ -17,4 +20,7 @@ pub use conversation::{Change, Conversation};
 
 pub use history::StoredTurn;
 pub use intake::{Cursor, Intake};
+pub use log::{Entry, EventFilter, EventLog};
 pub use nodes::*;
+pub use replay::Replay;
+pub use run_file::{Recorded, RunFile};

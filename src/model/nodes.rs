@@ -28,6 +28,8 @@ pub struct Turn {
     pub link: Link,
     /// Its times come from the server, which counts whole seconds.
     pub coarse: bool,
+    /// The turn that it regenerated, which is no longer listed.
+    pub replaces: Option<TurnId>,
     pub(super) runs: BTreeMap<String, RunId>,
     pub(super) steps: BTreeMap<String, RunId>,
 }
@@ -158,6 +160,12 @@ pub enum ToolState {
     Interrupted,
     /// Approved, but its run ended without starting it.
     NotRun,
+}
+
+impl TurnId {
+    pub fn number(self) -> usize {
+        self.0
+    }
 }
 
 impl RunId {

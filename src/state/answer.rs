@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::Session;
 use super::follow::Opening;
-use crate::agno::event::EventKind;
+
 use crate::agno::pause::{Answer, Pause, Subject};
 use crate::agno::routes::{self, Continuation};
 use crate::agno::stored::{StoredRun, StoredStatus};
@@ -36,9 +36,8 @@ impl Session {
             return Err("Another run is going on in this session. Answer when it has ended.".into());
         }
         let reply = stored.pause.reply(&answers);
-        let prelude = reply.decisions().into_iter().map(EventKind::Decided).chain([EventKind::Continued]).collect();
-        let call = self.target().continue_run(&run_id, &Continuation::Answer(reply));
-        match self.launch(turn, Opening { prelude, lock: Some(lock), ..call.into() }).await {
+        let call = self.target().continue_run(&run_id, &Continuation::Answer(reply.clone()));
+        match self.launch(turn, Opening { answer: Some(reply), lock: Some(lock), ..call.into() }).await {
             Err(Some(error)) => Err(not_sent(error)),
             Ok(()) | Err(None) => Ok(()),
         }

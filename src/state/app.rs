@@ -13,8 +13,9 @@ use super::marks::Marks;
 use super::session_list::SessionList;
 use super::sessions::Sessions;
 use super::settings::Settings;
-use super::{Catalog, Deployment, Page, Route};
+use super::{Catalog, Deployment, Page, Recording, Route};
 use crate::agno::entity::EntityRef;
+use crate::model::views::Digest;
 
 type Navigate = Rc<dyn Fn(&str, NavigateOptions)>;
 
@@ -27,6 +28,9 @@ pub struct App {
     pub sessions: Sessions,
     pub list: SessionList,
     pub marks: Marks,
+    pub recording: RwSignal<Recording, LocalStorage>,
+    /// The runs picked to be compared: none, the first, or both.
+    pub compared: RwSignal<Vec<Arc<Digest>>>,
     /// The chat is in sight: the tab is shown, and no other page is.
     pub(super) is_visible: Memo<bool>,
     navigate: StoredValue<Navigate, LocalStorage>,
@@ -37,6 +41,9 @@ impl App {
     pub fn provide(deployment: Deployment) -> Self {
         let search = use_location().search;
         let route = Memo::new(move |_| search.with(|search| Route::parse(search)));
+        let recording = RwSignal::new_local(Recording::Closed);
+        let is_chat_shown =
+            move || route.with(|route| route.page == Page::Chat) && matches!(recording.get(), Recording::Closed);
         let is_tab_shown = RwSignal::new(!document().hidden());
         let app = Self {
             deployment: StoredValue::new(deployment),
@@ -46,7 +53,9 @@ impl App {
             sessions: Sessions::default(),
             list: SessionList::default(),
             marks: Marks::load(),
-            is_visible: Memo::new(move |_| is_tab_shown.get() && route.with(|route| route.page == Page::Chat)),
+            is_visible: Memo::new(move |_| is_tab_shown.get() && is_chat_shown()),
+            recording,
+            compared: RwSignal::default(),
             navigate: StoredValue::new_local(Rc::new(use_navigate())),
         };
         provide_context(app);
@@ -74,6 +83,9 @@ impl App {
     }
 
     pub fn go(self, route: Route, replace: bool) {
+        if !replace {
+            self.close_recording();
+        }
         let path = window().location().pathname().unwrap_or_default();
         let options = NavigateOptions { resolve: false, replace, scroll: false, ..Default::default() };
         self.navigate.get_value()(&format!("{path}{}", route.query()), options);

@@ -25,6 +25,13 @@ pub struct Place {
     pub part: Option<PartId>,
 }
 
+/// What is open over a conversation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Instrument {
+    Inspect(RunId),
+    Export(TurnId),
+}
+
 #[derive(Clone, Copy)]
 pub struct Focus {
     chat: Chat,
@@ -33,6 +40,9 @@ pub struct Focus {
     pub scope: RwSignal<Scope>,
     /// Where the transcript is asked to go. Folds on the way open for it.
     pub destination: RwSignal<Option<Place>>,
+    pub instrument: RwSignal<Option<Instrument>>,
+    /// What is being looked for, while Find is open.
+    pub sought: RwSignal<Option<String>>,
 }
 
 impl Focus {
@@ -42,6 +52,8 @@ impl Focus {
             chosen_turn: RwSignal::default(),
             scope: RwSignal::default(),
             destination: RwSignal::default(),
+            instrument: RwSignal::default(),
+            sought: RwSignal::default(),
         };
         // A new turn, or one that was told again from history, has other runs.
         let latest =
@@ -59,6 +71,10 @@ impl Focus {
         self.chat.turns(|turns| self.chosen_turn.get().filter(|turn| turns.contains(turn)).or(turns.last().copied()))
     }
 
+    pub fn root(self) -> Option<RunId> {
+        self.turn().map(|turn| self.chat.peek(|all| all[turn].root))
+    }
+
     pub fn select(self, turn: Option<TurnId>, scope: Scope) {
         self.chosen_turn.set(turn);
         self.scope.set(scope);
@@ -68,11 +84,24 @@ impl Focus {
         self.destination.set(Some(Place { run, part }));
     }
 
+    /// Opens the fold of `part` when Find goes there.
+    pub fn open_when_found(self, part: PartId, open: RwSignal<bool>) {
+        Effect::new(move || {
+            let is_here = self.destination.get().is_some_and(|place| place.part == Some(part));
+            if is_here && self.sought.with_untracked(Option::is_some) {
+                open.set(true);
+            }
+        });
+    }
+
     /// Whether the destination is somewhere inside `run`.
     pub fn leads_into(self, run: RunId) -> bool {
         let inside = |place: Place| {
-            self.chat
-                .peek(|all| all.lineage(place.run).skip(usize::from(place.part.is_none())).any(|other| other == run))
+            self.chat.peek(|all| {
+                all.lineage(place.run)
+                    .skip(usize::from(place.part.is_none() && self.sought.with_untracked(Option::is_none)))
+                    .any(|other| other == run)
+            })
         };
         self.destination.get().is_some_and(inside)
     }

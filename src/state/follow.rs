@@ -14,7 +14,7 @@ use super::Session;
 use super::budget::Claim;
 use crate::agno::client::Frames;
 use crate::agno::error::ApiError;
-use crate::agno::event::{Event, EventKind};
+use crate::agno::pause::Reply;
 use crate::agno::routes::Call;
 use crate::browser::clock::{Sleep, now};
 use crate::browser::lock::Lock;
@@ -31,8 +31,8 @@ const MAX_ATTEMPTS: u32 = 64;
 /// A request that starts or continues a run.
 pub(super) struct Opening {
     pub call: Call,
-    /// Applied once the server has accepted the request.
-    pub prelude: Vec<EventKind>,
+    /// What it answers to a pause. Applied once the server has accepted the request.
+    pub answer: Option<Reply>,
     /// The stream leaves something out, which history has.
     pub is_partial: bool,
     /// Held until the run ends.
@@ -41,7 +41,7 @@ pub(super) struct Opening {
 
 impl From<Call> for Opening {
     fn from(call: Call) -> Self {
-        Self { call, prelude: Vec::new(), is_partial: false, lock: None }
+        Self { call, answer: None, is_partial: false, lock: None }
     }
 }
 
@@ -182,8 +182,10 @@ impl Follower {
         self.is_open.set(true);
         self.session.cursors.borrow_mut().remove(&self.turn);
         self.session.app.mark_live(&self.session, self.can_resume.get());
-        let prelude = opening.prelude.into_iter().map(|kind| Event::new(Default::default(), kind));
-        self.update(|conversation| prelude.for_each(|event| conversation.apply(self.turn, event, now())));
+        if let Some(reply) = opening.answer {
+            self.update(|conversation| reply.events().for_each(|event| conversation.apply(self.turn, event, now())));
+            self.session.wire.write(self.turn, |log| log.add_answer(now(), reply));
+        }
         Ok(frames)
     }
 
@@ -195,7 +197,7 @@ impl Follower {
             let mut detach = Some(detach).filter(|_| self.can_resume.get());
             while let Some(batch) = frames.next().await {
                 chunks.set(chunks.get() + 1);
-                self.update(|conversation| intake.take(conversation, batch, now()));
+                self.session.wire.write(self.turn, |log| self.update(|all| intake.take(all, log, batch, now())));
                 self.session.cursors.borrow_mut().extend(intake.cursor.map(|cursor| (self.turn, cursor)));
                 self.is_partial.set(self.is_partial.get() || intake.is_partial);
                 if intake.is_gone {

@@ -47,12 +47,16 @@ impl Inventory {
         Self { catalog, registry: read_registry(client, false).await, managed }
     }
 
+    pub fn remote(&self, key: &EntityRef) -> Option<&Remote> {
+        self.managed.as_ref().ok()?.remotes.agents.iter().find(|remote| key.kind == Kind::Agent && remote.id == key.id)
+    }
+
     /// A disabled remote agent is known only to the management API.
     pub fn listings(&self) -> Vec<Listing> {
         let remotes = self.managed.as_ref().map_or(&[][..], |managed| &managed.remotes.agents);
         let key_of = |remote: &Remote| EntityRef { kind: Kind::Agent, id: remote.id.clone() };
         let listed = self.catalog.entities.iter().map(|entity| {
-            let remote = remotes.iter().find(|remote| key_of(remote) == entity.key).cloned();
+            let remote = self.remote(&entity.key).cloned();
             let is_registered = self.registry.as_ref().is_ok_and(|registry| registry.members.contains(&entity.key.id));
             let can_join = entity.key.kind != Kind::Workflow && (entity.is_stored || remote.is_some() || is_registered);
             Listing {
@@ -94,8 +98,8 @@ impl Listing {
     /// All that a search may match.
     pub fn keywords(&self) -> String {
         let Entity { name, key, description, .. } = &self.entity;
-        let labels = self.remote.iter().flat_map(|remote| remote.tags.iter().chain(&remote.aliases));
-        [name, &key.id].into_iter().chain(description).chain(labels).flat_map(|words| [words, " "]).collect()
+        let labels = self.remote.as_ref().map(Remote::labels);
+        [name, &key.id].into_iter().chain(description).chain(&labels).flat_map(|words| [words, " "]).collect()
     }
 }
 

@@ -20,6 +20,8 @@ pub struct LiveConversation {
     unpublished: RefCell<BTreeSet<Change>>,
     published_at: Cell<f64>,
     is_scheduled: Cell<bool>,
+    /// The time in a recording that is played.
+    pub(super) clock: Cell<Option<f64>>,
 }
 
 impl LiveConversation {
@@ -92,6 +94,11 @@ impl Chat {
         let live = self.0.get_value();
         change.inspect(|change| live.track(*change));
         live
+    }
+
+    /// The present, or in a recording the time that it has reached.
+    pub fn now(self) -> f64 {
+        self.live(None).clock.get().unwrap_or_else(now)
     }
 
     pub fn peek<T>(self, read: impl FnOnce(&Conversation) -> T) -> T {

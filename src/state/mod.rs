@@ -2,6 +2,7 @@
 
 mod answer;
 mod app;
+mod archive;
 mod budget;
 mod catalog;
 mod connection;
@@ -13,6 +14,7 @@ mod follow;
 mod inventory;
 mod live;
 mod marks;
+mod player;
 mod route;
 mod send;
 mod session;
@@ -21,17 +23,21 @@ mod sessions;
 mod settings;
 mod sync;
 mod tokens;
+mod wire;
 
 pub use app::App;
+pub use archive::{Archive, Request};
 pub use catalog::Catalog;
 pub use connection::Phase;
 pub use deployment::Deployment;
 pub use diagnosis::Problem;
-pub use focus::{Focus, Place, Scope};
+pub use focus::{Focus, Instrument, Place, Scope};
 pub use inventory::{Inventory, Listing, Managed};
 pub use live::{Chat, LiveConversation};
 pub use marks::Mark;
+pub use player::{Player, Recording};
 pub use route::{Page, Route};
 pub use session::{Load, Session, SessionHandle};
 pub use session_list::ListPhase;
 pub use settings::{PanelTab, Theme};
+pub use wire::MAX_LOG_MB;

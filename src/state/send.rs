@@ -62,7 +62,8 @@ impl Session {
         }
         let call = self.target().start(&text, files.clone(), &options);
         let attachments = files.iter().map(Upload::media).collect();
-        self.begin(text.clone(), attachments, call.into(), move |session, is_accepted| {
+        self.begin(text.clone(), attachments, call.clone().into(), move |session, turn, is_accepted| {
+            session.wire.requests.borrow_mut().insert(turn, call);
             if !is_accepted && give_back {
                 session.draft.give_back(text, files);
             } else if is_accepted && session.load.get_untracked() == Load::Blank {
@@ -82,11 +83,16 @@ impl Session {
         let replaces = matches!(how, Continuation::Regenerate);
         let call = self.target().continue_run(&self.live.peek().root(turn).wire_id, &how);
         let (text, attachments) = self.message_of(turn);
-        self.begin(text, attachments, Opening { is_partial: replaces, ..call.into() }, move |session, is_accepted| {
-            if is_accepted && replaces {
-                session.live.update(|conversation| conversation.remove_turn(turn));
-            }
-        });
+        self.begin(
+            text,
+            attachments,
+            Opening { is_partial: replaces, ..call.into() },
+            move |session, new, is_accepted| {
+                if is_accepted && replaces {
+                    session.live.update(|conversation| conversation.replace_turn(turn, new));
+                }
+            },
+        );
     }
 
     fn begin(
@@ -94,7 +100,7 @@ impl Session {
         text: String,
         attachments: Vec<Media>,
         opening: Opening,
-        then: impl FnOnce(&Rc<Self>, bool) + 'static,
+        then: impl FnOnce(&Rc<Self>, TurnId, bool) + 'static,
     ) {
         self.problem.set(None);
         let turn = self.live.update(|conversation| conversation.begin_turn(self.entity(), text, attachments, now()));
@@ -106,7 +112,7 @@ impl Session {
                 session.live.update(|conversation| conversation.remove_turn(turn));
                 session.problem.set(error.as_ref().map(|error| format!("Not sent. {error}")));
             }
-            then(&session, verdict.is_ok());
+            then(&session, turn, verdict.is_ok());
         });
     }
 

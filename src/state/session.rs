@@ -8,6 +8,7 @@ use futures::channel::oneshot;
 use leptos::prelude::*;
 
 use super::draft::Draft;
+use super::wire::Wire;
 use super::{App, Catalog, LiveConversation};
 use crate::agno::client::Client;
 use crate::agno::entity::EntityRef;
@@ -40,6 +41,7 @@ pub struct Session {
     /// Why the last action failed. Shown by the composer.
     pub problem: ArcRwSignal<Option<String>>,
     pub(super) stop: Cell<Option<oneshot::Sender<()>>>,
+    pub(super) wire: Wire,
     pub(super) cursors: RefCell<BTreeMap<TurnId, Cursor>>,
     /// Set when the run ends: until then the server may not have the session, and would overwrite the name.
     pub(super) pending_name: RefCell<Option<String>>,
@@ -59,6 +61,7 @@ impl Session {
             draft,
             problem: ArcRwSignal::default(),
             stop: Cell::default(),
+            wire: Wire::default(),
             cursors: RefCell::default(),
             pending_name: RefCell::default(),
         })

@@ -84,7 +84,7 @@ impl App {
             spawn_local(async move {
                 Sleep::new(TYPING_PAUSE_MS).await;
                 if self.list.filter.get_untracked() == name && !name.trim().is_empty() {
-                    self.fetch_pages(self.first_pages(Some(name.trim())), false).await;
+                    self.fetch_pages(self.first_pages(untrack(|| self.list_scope()), Some(name.trim())), false).await;
                 }
             });
         });
@@ -93,16 +93,26 @@ impl App {
     pub fn refresh_list(self) {
         self.list.generation.update_value(|generation| *generation += 1);
         self.list.next.set(Vec::new());
-        spawn_local(self.fetch_pages(self.first_pages(None), true));
+        spawn_local(self.fetch_pages(self.first_pages(untrack(|| self.list_scope()), None), true));
     }
 
     pub fn load_more_sessions(self) {
         spawn_local(self.fetch_pages(self.list.next.get_untracked(), false));
     }
 
-    fn first_pages(self, name: Option<&str>) -> Vec<SessionQuery> {
+    /// The latest sessions of every entity, or those with this in their name. Lists that fail are left out.
+    pub async fn search_sessions(self, name: Option<&str>) -> Vec<SessionEntry> {
+        let mut found = Vec::new();
+        for query in self.first_pages(None, name) {
+            let Ok(client) = self.current_client() else { break };
+            let page = client.read(&routes::sessions(&query), |body| SessionPage::parse(body, &query)).await;
+            found.extend(page.into_iter().flat_map(|page| page.entries));
+        }
+        found
+    }
+
+    fn first_pages(self, scope: Option<EntityRef>, name: Option<&str>) -> Vec<SessionQuery> {
         let Some(catalog) = self.connection.catalog.get_untracked() else { return Vec::new() };
-        let scope = untrack(|| self.list_scope());
         let kinds = match &scope {
             Some(entity) => vec![Some(entity.kind)],
             None if catalog.is_v3() => vec![None],

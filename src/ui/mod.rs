@@ -1,9 +1,12 @@
 //! The screen, one folder for each part of it.
 
 mod chat;
+mod compare;
 mod composer;
 mod connect;
 pub mod content;
+mod export;
+mod inspect;
 mod manage;
 mod panel;
 mod pause;

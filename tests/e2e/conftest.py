@@ -73,6 +73,26 @@ class App:
         expect(self.page).to_have_url(re.compile("session="))
         self.page.reload()
 
+    def dialog(self, name=None):
+        return self.page.get_by_role("dialog", name=name)
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name, exact=True).last.click()
+        return self.page.get_by_role("tabpanel", name=name, exact=True).last
+
+    def export(self, *ticks, form=None):
+        self.button("Export run").last.click()
+        if form:
+            self.dialog().get_by_label("What to save").select_option(form)
+        for tick in ticks:
+            self.dialog().get_by_label(tick).check()
+        with self.page.expect_download() as download:
+            self.button("Save").click()
+        return download.value
+
+    def open_recording(self, path):
+        self.page.get_by_label("Open recording").set_input_files(path)
+
     def clipboard(self):
         return self.page.evaluate("navigator.clipboard.readText()")
 
@@ -111,7 +131,7 @@ def lab2(tmp_path_factory, origins):
 
 @pytest.fixture(scope="session")
 def secured(tmp_path_factory, origins):
-    yield from serve(Lab(tmp_path_factory.mktemp("secured"), origins, key="abc"))
+    yield from serve(Lab(tmp_path_factory.mktemp("secured"), origins, key="abc-def"))
 
 
 @pytest.fixture

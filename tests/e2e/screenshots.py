@@ -1,4 +1,4 @@
-"""Remakes the pictures in docs/ from the demo."""
+"""Remakes the pictures in docs/, and the bundled recording, from the demo."""
 
 import tempfile
 
@@ -14,6 +14,7 @@ def main(site, browser):
         app.chat("Is 2.4 ready to ship?")
         app.transcript.evaluate("transcript => transcript.scrollTo(0, 0)")
         page.screenshot(path=ROOT / f"docs/workbench-{scheme}.png")
+    app.export().save_as(ROOT / "static/demo.runlane.json")
 
 
 with tempfile.TemporaryDirectory() as data, sync_playwright() as playwright:

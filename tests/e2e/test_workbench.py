@@ -7,21 +7,16 @@ from servers import delegate
 FITS = "document.scrollingElement.scrollWidth <= innerWidth && ![...document.querySelectorAll('.card, .step, .artifact')].some(e => e.getBoundingClientRect().right > innerWidth)"  # noqa: E501
 
 
-def panel(app, name):
-    app.page.get_by_role("tab", name=name, exact=True).last.click()
-    return app.page.get_by_role("tabpanel", name=name, exact=True).last
-
-
 def test_results_and_timeline_are_the_same_live_and_after_a_reload(app, site):
     app.open(f"{site.origin}/demo", team="release-crew").chat("Is 2.4 ready to ship?")
     for _ in ("live", "stored"):
         expect(app.card("tracker")).to_contain_text(re.compile("MCP.*Error.*2 calls", re.S))
-        timeline = panel(app, "Timeline")
+        timeline = app.tab("Timeline")
         expect(timeline).to_contain_text(re.compile("coordinate.*Run started.*Release crew → Reviewer", re.S))
         expect(timeline).to_contain_text(re.compile("Security → Licences.*Run completed", re.S))
         expect(timeline.get_by_role("img", name="Waterfall").locator(".track")).to_have_count(6)
 
-        results = panel(app, "Results")
+        results = app.tab("Results")
         expect(results).to_contain_text(re.compile("tokens.*Yes, 2.4 can ship.*The model is overloaded", re.S))
         expect(results).to_contain_text("get_coverage: No coverage report was uploaded")
         results.get_by_role("button", name="MCP outputs").click()
@@ -47,8 +42,8 @@ def test_eight_members_stream_side_by_side_and_a_card_cancels_the_run(app, lab):
     for _ in range(8):
         lab.release(task)
     app.settles()
-    expect(panel(app, "Timeline")).to_contain_text("Run cancelled")
-    expect(panel(app, "Results").get_by_role("article", name="echo").first).to_contain_text("Incomplete")
+    expect(app.tab("Timeline")).to_contain_text("Run cancelled")
+    expect(app.tab("Results").get_by_role("article", name="echo").first).to_contain_text("Incomplete")
 
 
 def test_a_row_jumps_to_a_turn_that_is_not_mounted(app, lab):
@@ -60,11 +55,11 @@ def test_a_row_jumps_to_a_turn_that_is_not_mounted(app, lab):
     app.reload()
     app.shows("Filler")
     expect(app.card("Tool echo")).to_have_count(0)
-    run = panel(app, "Timeline").get_by_role("article", name=first)
+    run = app.tab("Timeline").get_by_role("article", name=first)
     run.get_by_role("button", expanded=False).click()
     run.get_by_role("button", name="echo").click()
     expect(app.card("Tool echo")).to_be_in_viewport()
-    expect(panel(app, "Results")).to_contain_text(re.compile("Run 1 of 7.*Link.*example.com/source", re.S))
+    expect(app.tab("Results")).to_contain_text(re.compile("Run 1 of 7.*Link.*example.com/source", re.S))
 
 
 def test_the_side_columns_resize_collapse_and_remember_it(app, lab):
@@ -92,7 +87,7 @@ def test_a_phone_has_a_sheet_and_nothing_overflows(app, lab, width):
     for _ in ("live", "stored"):
         app.button("Process (2)").click()
         for tab, text in (("Process", "Member's answer"), ("Results", "Conclusion"), ("Timeline", "Crew → Beta")):
-            expect(panel(app, tab)).to_contain_text(text)
+            expect(app.tab(tab)).to_contain_text(text)
             assert app.page.evaluate(FITS)
         app.page.get_by_role("button", name="Crew → Beta").click()
         expect(app.page.get_by_role("dialog")).to_have_count(0)

@@ -22,7 +22,7 @@ pub fn decode(stream: &str, seed: u64) -> Vec<Event> {
         let (mut chunk, after) = rest.split_at(random.usize(1..=rest.len().min(1 << (seed % 10))));
         rest = after;
         while let Some(frame) = decoder.next(&mut chunk) {
-            if let Frame::Event(event) = frame {
+            if let Frame::Event(event, _) = frame {
                 events.push(*event);
             }
         }
@@ -35,7 +35,18 @@ pub struct Played {
     pub turn: TurnId,
 }
 
-fn entity(name: &str) -> EntityRef {
+/// The version and name of every recorded stream.
+pub fn all_streams() -> Vec<(&'static str, String)> {
+    let names = |version| {
+        let files = std::fs::read_dir(format!("{}/tests/captures/{version}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        files.filter_map(move |file| Some((version, file.ok()?.file_name().to_str()?.strip_suffix(".sse")?.to_owned())))
+    };
+    let mut all: Vec<_> = [V3, V2].into_iter().flat_map(names).collect();
+    all.sort();
+    all
+}
+
+pub fn entity(name: &str) -> EntityRef {
     let kind = Kind::ALL.into_iter().find(|kind| name.starts_with(kind.name())).unwrap_or_default();
     EntityRef { kind, id: "unknown".into() }
 }

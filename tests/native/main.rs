@@ -8,5 +8,6 @@ mod layers;
 mod markdown;
 mod outline;
 mod pauses;
+mod run_files;
 mod streams;
 mod views;

@@ -95,7 +95,7 @@ def note(run_context: RunContext, key: str, value: str) -> None:
         run_context.session_state[key] = value
 
 
-@approval  # type: ignore[call-overload, untyped-decorator]
+@approval  # type: ignore[call-overload]
 @tool(requires_confirmation=True)
 def deploy(run_context: RunContext, version: str, environment: str) -> str:
     """Record a version as deployed, in the session's state."""

@@ -35,7 +35,7 @@ def weekly_report(db: SqliteDb, researcher: Agent, writer: Agent) -> Workflow:
         db=db,
         telemetry=False,
         steps=[
-            Parallel(Step(name="Sales", agent=researcher), Step(name="Orders", executor=count_orders), name="Gather"),
+            Parallel(Step(name="Sales", agent=researcher), Step(name="Orders", executor=count_orders), name="Gather"),  # type: ignore[arg-type]
             Step(name="Combine", executor=combine),
             Loop(name="Polish", steps=[Step(name="Tidy", executor=tidy)], max_iterations=2),
             Step(

@@ -2,6 +2,7 @@
 
 use super::{Ask, Decision, InputField, Pause};
 use crate::agno::entity::Kind;
+use crate::agno::event::{Event, EventKind};
 use crate::json::{Fields, Json, JsonBuf, Shape};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +21,7 @@ pub enum Answer {
 }
 
 /// The form field that continues a run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Reply {
     pub field: &'static str,
     pub value: JsonBuf,
@@ -51,6 +52,18 @@ impl Pause {
 }
 
 impl Reply {
+    /// `None` unless `field` is one that continues a run.
+    pub fn of(field: &str, value: JsonBuf) -> Option<Self> {
+        let field = ["tools", "requirements", "step_requirements"].into_iter().find(|known| *known == field)?;
+        Some(Self { field, value })
+    }
+
+    /// What the stream that follows does not say.
+    pub fn events(&self) -> impl Iterator<Item = Event> {
+        let kinds = self.decisions().into_iter().map(EventKind::Decided).chain([EventKind::Continued]);
+        kinds.map(|kind| Event::new(Default::default(), kind))
+    }
+
     /// What this reply decides.
     pub fn decisions(&self) -> Vec<Decision> {
         let mut items = self.value.json().items();

@@ -45,6 +45,17 @@ impl Conversation {
         groups
     }
 
+    /// Each MCP tool that these turns called, and its server.
+    pub fn mcp_tools(&self, turns: &[TurnId], server_of: ServerOf) -> Vec<(String, String)> {
+        let calls = turns.iter().flat_map(|turn| self.all_parts(self[*turn].root));
+        let mut tools = Vec::new();
+        for tool in calls.filter_map(|call| Some((self[call].tool()?.name.clone(), self.mcp_server(call, server_of)?)))
+        {
+            tools.extend((!tools.contains(&tool)).then_some(tool));
+        }
+        tools
+    }
+
     /// The parts of a run and of all that it started, in the order they happened.
     pub fn all_parts(&self, run: RunId) -> Vec<PartId> {
         let mut parts: Vec<PartId> =

@@ -1,12 +1,17 @@
 //! Projections of a conversation. They hold ids, and no second copy of what those name.
 
 mod artifacts;
+mod digest;
+mod document;
+mod find;
 mod mcp;
 mod summary;
 mod timeline;
 mod waterfall;
 
 pub use artifacts::{Artifact, ArtifactKind, ArtifactSource, Body};
+pub use digest::{Digest, DigestStep, Marked, align, word_diff};
+pub use find::Hit;
 pub use mcp::{McpGroup, ServerOf};
 pub use summary::{Elapsed, Issue, Summary};
 pub use timeline::{Row, RowKind};

@@ -1,21 +1,25 @@
 //! The centre of the screen: a session, or the way to one.
 
+mod find;
+mod recording;
 mod reveal;
 mod scroller;
 mod transcript;
 mod welcome;
+mod workbench;
 
 use std::rc::Rc;
 
 use leptos::prelude::*;
 
+use self::workbench::Workbench;
 use super::composer::Composer;
 use super::connect::{ProblemNotice, ServerForm};
 use super::manage::ManagePage;
-use super::panel::Panel;
-use super::widgets::{Notice, Spinner, Tone};
-use crate::browser::files;
-use crate::state::{App, Chat, Focus, Load, Page, Phase, Session, SessionHandle};
+use super::process::Directory;
+use super::widgets::{Notice, Tone, waiting};
+
+use crate::state::{App, Archive, Chat, Focus, Load, Page, Phase, Session, SessionHandle};
 
 #[component]
 pub fn Centre() -> impl IntoView {
@@ -40,9 +44,13 @@ pub fn Centre() -> impl IntoView {
         }
         _ => None,
     };
-    let page = move || match chosen.get() {
+    let chosen = move || match chosen.get() {
         Page::Chat => chat.into_any(),
         page => view! { <ManagePage page /> }.into_any(),
+    };
+    let page = move || {
+        let recording = app.recording.get();
+        untrack(|| recording::recording_view(recording)).unwrap_or_else(|| chosen.into_any())
     };
     (trouble, page)
 }
@@ -51,12 +59,14 @@ pub fn Centre() -> impl IntoView {
 fn SessionView(session: Rc<Session>) -> impl IntoView {
     let chat = Chat::provide(Rc::clone(&session.live));
     Focus::provide(chat);
+    Archive::Session(Rc::clone(&session)).provide();
+    Directory::provide(Some(App::get()), Vec::new());
     let load = RwSignal::from(session.load.clone());
     let session = SessionHandle::provide(session);
     let is_empty = Memo::new(move |_| chat.turns(<[_]>::is_empty));
     let placeholder = move || match load.get() {
         _ if !is_empty.get() => ().into_any(),
-        Load::Loading => view! { <p class="empty centred row"><Spinner />"Loading the conversation"</p> }.into_any(),
+        Load::Loading => waiting("Loading the conversation"),
         Load::Failed(error) => view! {
             <Notice tone=Tone::Error>
                 <b>"The conversation could not be loaded"</b>
@@ -67,26 +77,5 @@ fn SessionView(session: Rc<Session>) -> impl IntoView {
         .into_any(),
         Load::Blank | Load::Ready => view! { <welcome::Greeting session /> }.into_any(),
     };
-    let is_dropping = RwSignal::new(false);
-    let hover = move |event: web_sys::DragEvent| {
-        if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
-            event.prevent_default();
-            is_dropping.set(true);
-        }
-    };
-    let drop_files = move |event: web_sys::DragEvent| {
-        is_dropping.set(false);
-        let dropped = files::listed(event.data_transfer().and_then(|data| data.files()));
-        if !dropped.is_empty() {
-            event.prevent_default();
-            session.get().attach(dropped);
-        }
-    };
-    view! {
-        <div class="chat" class:dropping=is_dropping on:dragover=hover on:dragleave=move |_| is_dropping.set(false) on:drop=drop_files>
-            <transcript::Transcript>{placeholder}</transcript::Transcript>
-            <Composer session />
-        </div>
-        <Panel />
-    }
+    view! { <Workbench foot=view! { <Composer session /> }.into_any()>{placeholder}</Workbench> }
 }

@@ -7,14 +7,15 @@ use crate::agno::entity::Entity;
 use crate::state::{App, Phase, SessionHandle};
 use crate::ui::composer::focus_composer;
 use crate::ui::connect::{ProblemNotice, ServerForm};
+use crate::ui::shell::pick_recording;
 use crate::ui::sidebar::describe;
-use crate::ui::widgets::{Face, Icon, Notice, Spinner, Tone};
+use crate::ui::widgets::{Face, Icon, Notice, Tone, button, waiting};
 
 #[component]
 pub fn ConnectScreen() -> impl IntoView {
     let app = App::get();
     let outcome = move || match app.connection.phase.get() {
-        Phase::Connecting => view! { <p class="empty row"><Spinner />"Asking the server what it has"</p> }.into_any(),
+        Phase::Connecting => waiting("Asking the server what it has"),
         Phase::Failed(problem) => view! { <ProblemNotice problem /> }.into_any(),
         Phase::Disconnected | Phase::Connected => ().into_any(),
     };
@@ -27,6 +28,10 @@ pub fn ConnectScreen() -> impl IntoView {
                 <p class="muted">"Runlane talks to your server straight from this browser."</p>
                 <ServerForm />
                 {outcome}
+                <div class="no-server">
+                    <p class="muted">"No server at hand? A recording needs none."</p>
+                    <div class="row wrap">{button("", "Watch the demo", move || app.play_demo())} {button("", "Open a recording", pick_recording)}</div>
+                </div>
             </div>
         </div>
     }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::value::LongText;
+use super::PlainText;
 use crate::json::{JsonBuf, Shape};
 use crate::markdown::{Content, detect};
 use crate::ui::widgets::figures::{count, number};
@@ -23,7 +23,7 @@ pub fn JsonTree(value: JsonBuf) -> impl IntoView {
 fn node(key: Option<String>, value: JsonBuf, depth: usize) -> AnyView {
     let label = key.map(|key| view! { <span class="json-key">{key}</span> }.into_any());
     let leaf = |class, text: String| view! { <span class=class>{text}</span> }.into_any();
-    let long = |text| view! { <div class="json-long"><LongText text kind=Content::Plain /></div> }.into_any();
+    let long = |text| view! { <div class="json-long"><PlainText text /></div> }.into_any();
     let json = value.json();
     let shown = match json.shape() {
         Shape::Array | Shape::Object if depth >= MAX_DEPTH => long(json.raw().to_owned()),

@@ -9,4 +9,4 @@ mod value;
 pub use json_tree::JsonTree;
 pub use markdown::{GrowingMarkdown, Markdown};
 pub use media::{MediaView, Thumbnail};
-pub use value::{TextView, ValueView};
+pub use value::{PlainText, TextView, ValueView};

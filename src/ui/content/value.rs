@@ -33,8 +33,14 @@ pub fn TextView(text: String) -> impl IntoView {
     }
 }
 
+/// Text exactly as it is, whatever it looks like.
 #[component]
-pub(super) fn LongText(text: String, kind: Content) -> impl IntoView {
+pub fn PlainText(text: String) -> impl IntoView {
+    view! { <LongText text kind=Content::Plain /> }
+}
+
+#[component]
+fn LongText(text: String, kind: Content) -> impl IntoView {
     let lines: usize = text.split_inclusive('\n').take(SHORT_LINES).map(str::len).sum();
     let cut = text.floor_char_boundary(lines.min(SHORT_BYTES));
     let is_long = !text[cut..].trim().is_empty();

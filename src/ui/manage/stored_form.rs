@@ -42,10 +42,18 @@ pub fn stored_form(blueprint: Blueprint, is_new: bool, on_close: Callback<()>) -
         false => (Control::Choice(models), ""),
     };
 
-    let all_tools = registry
-        .toolkits
-        .iter()
-        .flat_map(|toolkit| toolkit.tools.iter().map(move |tool| (Pick::of_tool(toolkit, tool), tool.name.clone())));
+    // The registry goes on listing a disabled stdio server.
+    let is_disabled = |name: &String| {
+        inventory
+            .managed
+            .iter()
+            .flat_map(|it| &it.servers)
+            .any(|server| server.name == *name && !server.standing.is_enabled)
+    };
+    let all_tools =
+        registry.toolkits.iter().filter(|toolkit| !is_disabled(&toolkit.name)).flat_map(|toolkit| {
+            toolkit.tools.iter().map(move |tool| (Pick::of_tool(toolkit, tool), tool.name.clone()))
+        });
     let all_tools: Vec<_> = all_tools.collect();
     // A team cannot hold itself, also by way of another team.
     let can_join = |listing: &&crate::state::Listing| {
@@ -58,6 +66,10 @@ pub fn stored_form(blueprint: Blueprint, is_new: bool, on_close: Callback<()>) -
         .map(|one| (Pick::of_member(&one.entity.key), one.entity.name.clone()))
         .collect();
 
+    let teams = Some(inventory.teams_of(&blueprint.key).join(", ")).filter(|teams| !teams.is_empty());
+    let pinning = teams.map(|teams| {
+        format!("A team keeps the version that it was saved with. To use this edit in {teams}, save that again.")
+    });
     let [name, id, description, instructions, mode] =
         [&blueprint.name, &blueprint.key.id, &blueprint.description, &blueprint.instructions, &blueprint.mode]
             .map(|text| RwSignal::new(text.clone()));
@@ -92,6 +104,7 @@ pub fn stored_form(blueprint: Blueprint, is_new: bool, on_close: Callback<()>) -
                 {picker("Members", all_members, members, attempt.mistake("members"))}
             })}
             {picker("Tools", all_tools, tools, attempt.mistake("tools"))}
+            {pinning.map(|text| view! { <small>{text}</small> })}
         </FormDialog>
     }
     .into_any()

@@ -8,7 +8,7 @@ use crate::model::{PartKind, RunId, Source, Status};
 use crate::state::{Chat, Focus, Scope};
 use crate::ui::content::excerpt::{first_words, latest_words, part_words};
 use crate::ui::panel::{ArtifactList, Steps};
-use crate::ui::turn::{Badge, Parts, error_text};
+use crate::ui::turn::{Badge, InspectButton, Parts, error_text};
 use crate::ui::widgets::figures::count;
 use crate::ui::widgets::{Folded, RunTime, Tabs, aria};
 
@@ -104,7 +104,7 @@ pub fn RunCard(run: RunId) -> impl IntoView {
             <Show when=move || has_foot.get()>
                 <div class="row card-foot">
                     {move || match open.get() {
-                        true => view! { <Badge run /> }.into_any(),
+                        true => view! { <Badge run /> {(!is_step).then(|| view! { <InspectButton run /> })} }.into_any(),
                         false if is_step => ().into_any(),
                         false => view! { <small class="cut">{move || format!("{} · {}", count(tally.get().0, "step"), count(artifacts.with(Vec::len), "artifact"))}</small> }.into_any(),
                     }}

@@ -9,13 +9,18 @@ use crate::model::{Run, RunId, Source};
 use crate::state::{App, Chat};
 use crate::ui::widgets::{Face, Icon};
 
-/// Empty where no server is connected.
+/// Empty for a recording, which may be of any server.
 #[derive(Clone, Copy)]
-pub struct Directory(Option<App>);
+pub struct Directory(Option<App>, StoredValue<Vec<(String, String)>>);
 
 impl Directory {
+    /// For a recording, `mcp_tools` has each MCP tool and its server.
+    pub fn provide(app: Option<App>, mcp_tools: Vec<(String, String)>) {
+        provide_context(Self(app, StoredValue::new(mcp_tools)));
+    }
+
     pub fn get() -> Self {
-        Self(use_context())
+        use_context().unwrap_or_else(|| Self(None, StoredValue::default()))
     }
 
     /// History knows a run without events only by its id.
@@ -37,7 +42,9 @@ impl Directory {
     pub fn server_of(self) -> impl Fn(&Run, &str) -> Option<String> {
         let known = self.0.and_then(|app| Some((app.catalog()?, app.connection.registry.get())));
         move |run, tool| {
-            let (catalog, servers) = known.as_ref()?;
+            let Some((catalog, servers)) = known.as_ref() else {
+                return self.1.with_value(|tools| Some(tools.iter().find(|(name, _)| name == tool)?.1.clone()));
+            };
             // Most tools are no server's, and finding the caller costs more.
             servers.serving(tool, None)?;
             let caller = run.entity().and_then(|key| catalog.find(key));

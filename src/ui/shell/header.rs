@@ -1,10 +1,11 @@
-use icondata_lu::{LuBell, LuBellOff, LuMenu, LuMonitor, LuMoon, LuPanelLeft, LuPanelRight, LuSun};
+use icondata_lu::{LuBell, LuBellOff, LuFolderOpen, LuMenu, LuMonitor, LuMoon, LuPanelLeft, LuPanelRight, LuSun};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::Drawer;
+use super::palette::Palette;
+use super::{Drawer, pick_recording};
 use crate::browser::notifications;
-use crate::state::{App, Mark, Page, Route, Theme};
+use crate::state::{App, Mark, Page, Recording, Route, Theme};
 use crate::ui::connect::ConnectionStatus;
 use crate::ui::sidebar::mark_tone;
 use crate::ui::widgets::{Icon, IconButton, aria};
@@ -17,6 +18,10 @@ pub fn Header() -> impl IntoView {
     let badge = move |(mark, count): (Mark, usize)| {
         let label = format!("{}: {count}", mark.word());
         (count > 0).then(|| view! { <span class=format!("tag {}", mark_tone(mark)) role="img" aria-label=label.clone() title=label.clone()>{count}</span> })
+    };
+    let has_no_panel = move || {
+        matches!(app.recording.get(), Recording::Closed)
+            && (app.sessions.current.with(Option::is_none) || app.route.get().page != Page::Chat)
     };
     let tab = move |page: Page| {
         let is_current = move || app.route.with(|route| route.page == page).then_some("page");
@@ -41,13 +46,15 @@ pub fn Header() -> impl IntoView {
             <nav class="pages row" aria-label="Pages">{Page::ALL.map(tab)}</nav>
             <div class="end row">
                 <ConnectionStatus />
+                <Palette />
+                <span class="on-wide"><IconButton icon=LuFolderOpen label="Open a recording" on:click=|_| pick_recording() /></span>
                 <span class="notify row">{notifications::are_available().then(NotifyButton)}</span>
                 <ThemeButton />
                 <span class="panel-toggle">
                     <IconButton
                         icon=LuPanelRight
                         label="Run details"
-                        attr:disabled=move || app.sessions.current.with(Option::is_none) || app.route.get().page != Page::Chat
+                        attr:disabled=has_no_panel
                         attr:aria-expanded=aria(move || !panel_collapsed.get())
                         on:click=move |_| panel_collapsed.set(!panel_collapsed.get())
                     />

@@ -1,14 +1,18 @@
 //! The frame of the page.
 
 mod banner;
+mod files;
 mod header;
+mod palette;
 
 use leptos::prelude::*;
 
+pub use self::files::pick_recording;
 use super::chat::Centre;
+use super::compare::Comparison;
 use super::sidebar::Sidebar;
 use super::widgets::Resizer;
-use crate::state::{App, Deployment, Mark, Theme};
+use crate::state::{App, Deployment, Focus, Mark, Theme};
 
 const SIDEBAR_WIDTH: i32 = 272;
 
@@ -16,11 +20,16 @@ const SIDEBAR_WIDTH: i32 = 272;
 #[derive(Clone, Copy)]
 pub struct Drawer(pub RwSignal<bool>);
 
+/// The conversation that was last put on screen, for the keys and commands that act on it.
+#[derive(Clone, Copy)]
+pub struct Shown(pub StoredValue<Option<Focus>>);
+
 #[component]
 pub fn Shell(deployment: Deployment) -> impl IntoView {
     let app = App::provide(deployment);
     let drawer = RwSignal::new(false);
     provide_context(Drawer(drawer));
+    provide_context(Shown(StoredValue::new(None)));
     Effect::new(move || {
         app.route.track();
         drawer.set(false);
@@ -34,13 +43,20 @@ pub fn Shell(deployment: Deployment) -> impl IntoView {
         document().document_element().map(|root| root.set_attribute("data-theme", theme))
     });
     Effect::new(move || document().set_title(&title(app.mark_counts())));
+    // Also for a link to where the address already is.
+    let leave_recording = move |event: web_sys::MouseEvent| {
+        if let Ok(Some(_)) = event_target::<web_sys::Element>(&event).closest("a[href^='?']") {
+            app.close_recording();
+        }
+    };
+    window_event_listener(leptos::ev::popstate, move |_| app.close_recording());
     let close_on_escape = move |event: web_sys::KeyboardEvent| {
         if event.key() == "Escape" && drawer.get_untracked() {
             drawer.set(false);
         }
     };
     view! {
-        <div class="shell" class:collapsed=app.settings.sidebar_collapsed class:drawer-open=drawer style:--sidebar=move || format!("{}px", app.settings.sidebar_width.get().unwrap_or(SIDEBAR_WIDTH)) on:keydown=close_on_escape>
+        <div class="shell" class:collapsed=app.settings.sidebar_collapsed class:drawer-open=drawer style:--sidebar=move || format!("{}px", app.settings.sidebar_width.get().unwrap_or(SIDEBAR_WIDTH)) on:keydown=close_on_escape on:click=leave_recording>
             <header::Header />
             <Sidebar />
             <Resizer label="Width of the sidebar" width=app.settings.sidebar_width usual=SIDEBAR_WIDTH limits=220..=480 toward=1 />
@@ -48,6 +64,8 @@ pub fn Shell(deployment: Deployment) -> impl IntoView {
             <main inert=drawer>
                 <banner::Banners />
                 <Centre />
+                <Comparison />
+                <files::FileIntake />
             </main>
         </div>
     }

@@ -1,6 +1,6 @@
 //! The line under an answer: its figures, and what can be done with it.
 
-use icondata_lu::{LuGitFork, LuRefreshCw, LuRotateCcw};
+use icondata_lu::{LuDownload, LuGitCompareArrows, LuGitFork, LuRefreshCw, LuRotateCcw};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
@@ -8,12 +8,12 @@ use super::ending::Badge;
 use crate::agno::entity::Kind;
 use crate::agno::routes::Continuation;
 use crate::model::{RunId, Status, TurnId};
-use crate::state::{Chat, SessionHandle};
-use crate::ui::widgets::{CopyButton, IconButton};
+use crate::state::{App, Chat, Focus, Instrument, SessionHandle};
+use crate::ui::widgets::{CopyButton, IconButton, button};
 
 #[component]
 pub fn Footer(turn: TurnId, run: RunId) -> impl IntoView {
-    let (chat, session) = (Chat::get(), SessionHandle::find());
+    let (chat, focus, session) = (Chat::get(), Focus::get(), SessionHandle::find());
     let has_ended = Memo::new(move |_| chat.run(run, |run| run.status.has_ended()));
     let can_redo = Memo::new(move |_| {
         let is_last = chat.turns(|turns| turns.last() == Some(&turn));
@@ -25,11 +25,32 @@ pub fn Footer(turn: TurnId, run: RunId) -> impl IntoView {
                 <Badge run />
                 <span class="end row">
                     {chat.peek(|all| !all.answer(run).is_empty()).then(|| view! { <CopyButton label="Copy answer" text=move || chat.peek(|all| all.answer(run)) /> })}
+                    {compare_buttons(turn)}
+                    <IconButton icon=LuDownload label="Export run" on:click=move |_| focus.instrument.set(Some(Instrument::Export(turn))) />
                     {move || session.filter(|_| can_redo.get()).map(|session| view! { <Redo session turn /> })}
                 </span>
             </div>
         </Show>
     }
+}
+
+fn compare_buttons(turn: TurnId) -> Option<AnyView> {
+    let (chat, app) = (Chat::get(), use_context::<App>()?);
+    let digest = move |turn| chat.peek(|all| all.digest(turn).into());
+    let with_replaced =
+        move |old| button("quiet", "Compare with replaced", move || app.compared.set(vec![digest(old), digest(turn)]));
+    let pick = move |_| app.compared.update(|picked| picked.push(digest(turn)));
+    let buttons = view! {
+        {chat.peek(|all| all[turn].replaces).map(with_replaced)}
+        <IconButton icon=LuGitCompareArrows label="Compare" on:click=pick />
+    };
+    Some(buttons.into_any())
+}
+
+#[component]
+pub fn InspectButton(run: RunId) -> impl IntoView {
+    let focus = Focus::get();
+    view! { <span class="end row">{button("quiet", "Inspect", move || focus.instrument.set(Some(Instrument::Inspect(run))))}</span> }
 }
 
 #[component]

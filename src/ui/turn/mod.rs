@@ -9,6 +9,7 @@ mod tool;
 
 use leptos::prelude::*;
 
+pub use self::actions::InspectButton;
 pub use self::ending::{Badge, error_text};
 pub use self::parts::Parts;
 pub use self::tool::ToolCard;
@@ -70,6 +71,7 @@ fn Reply(turn: TurnId, run: RunId) -> impl IntoView {
                 <b class="cut"><RunName run /></b>
                 {label.map(|label| view! { <small>{label}</small> })}
                 <StatusIcon look />
+                <InspectButton run />
             </div>
             <TaskList run />
             <Parts run />

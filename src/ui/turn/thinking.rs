@@ -2,7 +2,7 @@ use icondata_lu::LuBrain;
 use leptos::prelude::*;
 
 use crate::model::PartId;
-use crate::state::Chat;
+use crate::state::{Chat, Focus};
 use crate::ui::content::GrowingMarkdown;
 use crate::ui::content::excerpt::latest_words;
 use crate::ui::widgets::figures::duration;
@@ -13,6 +13,7 @@ use crate::ui::widgets::{Chevron, Folded, Icon, aria};
 pub fn Thinking(part: PartId) -> impl IntoView {
     let chat = Chat::get();
     let open = RwSignal::new(false);
+    Focus::get().open_when_found(part, open);
     let is_coarse = chat.peek(|all| all[all[all[part].run].turn].coarse);
     let aside = move || {
         chat.part(part, |part| match part.span.end {

@@ -3,7 +3,7 @@ use leptos::prelude::*;
 use crate::agno::tool::error_words;
 use crate::json::JsonBuf;
 use crate::model::{PartId, Tool, ToolState};
-use crate::state::Chat;
+use crate::state::{Chat, Focus};
 use crate::ui::content::ValueView;
 use crate::ui::content::excerpt::one_line;
 use crate::ui::widgets::figures::{clip, duration};
@@ -42,6 +42,7 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
         text.map(|text| view! { <p class="tool-remark clamp">{text}</p> })
     };
     let open = RwSignal::new(false);
+    Focus::get().open_when_found(part, open);
     view! {
         <div class=move || format!("tool {}", look.get().tone) role="group" aria-label=format!("Tool {name}") aria-busy=aria(move || look.get().tone == "busy")>
             <button type="button" class="fold-head" aria-expanded=aria(move || open.get()) on:click=move |_| open.set(!open.get())>

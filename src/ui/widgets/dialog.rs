@@ -11,6 +11,9 @@ pub enum Form {
     /// Holds typed text, so a stray click beside it does not close it.
     Editor,
     Wide,
+    /// As large as the screen allows, whatever it holds.
+    Full,
+    Palette,
     /// Rises from the bottom of the screen.
     Sheet,
 }
@@ -31,10 +34,15 @@ pub fn Dialog(
             on_close.run(());
         }
     };
+    // One dialog that replaces another gets its element, and its late `close` event with it.
+    let closed =
+        move |event| _ = (!event_target::<web_sys::HtmlDialogElement>(&event).open()).then(|| on_close.try_run(()));
     let class = match form {
         Form::Small => "",
         Form::Editor => "medium",
         Form::Wide => "wide",
+        Form::Full => "full",
+        Form::Palette => "medium palette",
         Form::Sheet => "sheet",
     };
     view! {
@@ -42,7 +50,7 @@ pub fn Dialog(
             node_ref=dialog
             class=class
             aria-label=title.clone()
-            on:close=move |_| _ = on_close.try_run(())
+            on:close=closed
             on:mousedown=close_on_backdrop
         >
             <div class="dialog-head">

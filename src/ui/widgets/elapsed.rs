@@ -4,7 +4,7 @@ use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 
 use super::figures::{duration, whole_seconds};
-use crate::browser::clock::now;
+
 use crate::model::RunId;
 use crate::model::views::Elapsed;
 use crate::state::Chat;
@@ -26,7 +26,7 @@ pub fn ticking_now() -> f64 {
         })
         .forget();
     }
-    now()
+    Chat::get().now()
 }
 
 pub fn elapsed_text(elapsed: Elapsed) -> String {

@@ -1,0 +1,136 @@
+//! A recording that is open, and its playback.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use gloo_net::http::Request;
+use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{AbortSignal, File};
+
+use super::live::PUBLISH_MS;
+use super::{App, LiveConversation};
+use crate::browser::clock::{Sleep, now};
+use crate::browser::files;
+use crate::model::{Replay, RunFile};
+
+const DEMO_FILE: &str = "demo.runlane.json";
+
+pub struct Player {
+    pub name: String,
+    pub file: Rc<RunFile>,
+    pub length: f64,
+    /// Replaced when the recording goes back.
+    pub live: ArcRwSignal<Rc<LiveConversation>>,
+    pub position: ArcRwSignal<f64>,
+    pub speed: ArcRwSignal<f64>,
+    pub is_playing: ArcRwSignal<bool>,
+    replay: RefCell<Replay>,
+    is_ticking: Cell<bool>,
+}
+
+#[derive(Clone, Default)]
+pub enum Recording {
+    #[default]
+    Closed,
+    Opening,
+    Open(Rc<Player>),
+    /// The file's name, and why.
+    Refused(String, String),
+}
+
+impl Player {
+    fn new(name: String, file: RunFile) -> Rc<Self> {
+        let replay = Replay::new(Rc::new(file));
+        Rc::new(Self {
+            name,
+            file: Rc::clone(&replay.file),
+            length: replay.length(),
+            live: ArcRwSignal::default(),
+            position: ArcRwSignal::default(),
+            speed: ArcRwSignal::new(1.0),
+            is_playing: ArcRwSignal::default(),
+            replay: RefCell::new(replay),
+            is_ticking: Cell::default(),
+        })
+    }
+
+    pub fn seek(&self, position: f64) {
+        let (position, mut replay) = (position.clamp(0.0, self.length), self.replay.borrow_mut());
+        if replay.has_passed(position) {
+            replay.rewind();
+            self.live.set(Rc::default());
+        }
+        let live = self.live.get_untracked();
+        live.clock.set(Some(live.update(|conversation| replay.play_to(conversation, position))));
+        self.position.set(position);
+    }
+
+    /// From the start, if it is at the end.
+    pub fn play(self: &Rc<Self>) {
+        if self.position.get_untracked() >= self.length {
+            self.seek(0.0);
+        }
+        self.is_playing.set(true);
+        if self.is_ticking.replace(true) {
+            return;
+        }
+        let player = Rc::downgrade(self);
+        spawn_local(async move {
+            loop {
+                let before = now();
+                Sleep::new(PUBLISH_MS as u32).await;
+                let Some(player) = player.upgrade() else { return };
+                if !player.is_playing.get_untracked() || player.position.get_untracked() >= player.length {
+                    player.is_playing.set(false);
+                    return player.is_ticking.set(false);
+                }
+                player.seek(player.position.get_untracked() + (now() - before) * player.speed.get_untracked());
+            }
+        });
+    }
+}
+
+impl App {
+    pub fn open_recording(self, file: File) {
+        self.recording.set(Recording::Opening);
+        spawn_local(async move {
+            let text = match RunFile::check_size(file.size()) {
+                Ok(()) => files::read_text(&file).await.ok_or("It could not be read.".into()),
+                Err(refusal) => Err(refusal),
+            };
+            self.show_recording(file.name(), text).inspect(|player| player.seek(player.length));
+        });
+    }
+
+    pub fn play_demo(self) {
+        self.recording.set(Recording::Opening);
+        spawn_local(async move {
+            let limit = AbortSignal::timeout_with_u32(30_000);
+            let response =
+                Request::get(DEMO_FILE).abort_signal(Some(&limit)).send().await.ok().filter(|reply| reply.ok());
+            let text = match response {
+                Some(response) => response.text().await.ok(),
+                None => None,
+            };
+            if let Some(player) = self.show_recording("The demo".into(), text.ok_or("It could not be fetched.".into()))
+            {
+                player.seek(0.0);
+                player.play();
+            }
+        });
+    }
+
+    fn show_recording(self, name: String, text: Result<String, String>) -> Option<Rc<Player>> {
+        self.recording.with_untracked(|recording| matches!(recording, Recording::Opening)).then_some(())?;
+        let player = text.and_then(|text| RunFile::read(&text)).map(|file| Player::new(name.clone(), file));
+        self.recording.set(player.clone().map_or_else(|why| Recording::Refused(name, why), Recording::Open));
+        player.ok()
+    }
+
+    pub fn close_recording(self) {
+        if !self.recording.with_untracked(|recording| matches!(recording, Recording::Closed)) {
+            self.recording.set(Recording::Closed);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Files that are picked or dropped: a recording opens, and anything else is attached to the chat.
+
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{DragEvent, File, HtmlInputElement};
+
+use crate::browser::files::listed;
+use crate::state::{App, Page, Recording};
+
+const PICKER: &str = "open-recording";
+
+pub fn pick_recording() {
+    document().get_element_by_id(PICKER).inspect(|input| input.unchecked_ref::<HtmlInputElement>().click());
+}
+
+#[component]
+pub fn FileIntake() -> impl IntoView {
+    let (app, is_over) = (App::get(), RwSignal::new(false));
+    let chat = move || {
+        let is_shown = app.route.get().page == Page::Chat && matches!(app.recording.get(), Recording::Closed);
+        app.sessions.current.get().filter(|_| is_shown)
+    };
+    let has_files =
+        |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
+    window_event_listener(leptos::ev::dragover, move |event| {
+        if has_files(&event) {
+            event.prevent_default();
+            is_over.set(true);
+        }
+    });
+    window_event_listener(leptos::ev::dragleave, move |_| is_over.set(false));
+    window_event_listener(leptos::ev::drop, move |event| {
+        is_over.set(false);
+        let dropped = listed(event.data_transfer().and_then(|data| data.files()));
+        let is_recording = |file: &File| file.name().contains(".runlane") || file.name().ends_with(".sse");
+        match (dropped.first(), chat()) {
+            (None, _) => return,
+            (Some(first), Some(session)) if !is_recording(first) => session.attach(dropped),
+            (Some(first), _) => app.open_recording(first.clone()),
+        }
+        event.prevent_default();
+    });
+    let on_pick = move |event| {
+        let input = event_target::<HtmlInputElement>(&event);
+        listed(input.files()).into_iter().take(1).for_each(|file| app.open_recording(file));
+        input.set_value("");
+    };
+    let hint = move || {
+        if chat().is_some() {
+            "Drop files to attach them, or a recording to open it"
+        } else {
+            "Drop a recording to open it"
+        }
+    };
+    view! {
+        <input id=PICKER type="file" hidden aria-label="Open recording" on:change=on_pick />
+        {move || is_over.get().then(|| view! { <p class="drop-hint">{hint()}</p> })}
+    }
+}
