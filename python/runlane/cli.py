@@ -7,6 +7,8 @@ import socket
 import sys
 import threading
 import webbrowser
+from importlib.metadata import version
+from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -17,15 +19,18 @@ from starlette.routing import Mount
 from runlane.mounting import around
 from runlane.site import default_app_folder, site_routes
 
+LOOPBACK = "127.0.0.1"
 DEMO_PATH = "demo"
 SCRIPTED_NOTICE = "Demo: the model is scripted. The tools, MCP server and database are real."
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="runlane", description="Serve Runlane, a workbench for Agno's AgentOS.")
+    parser.add_argument("--version", action="version", version=f"runlane {version('runlane')}")
     target = parser.add_mutually_exclusive_group()
     target.add_argument("--server", metavar="URL", default="localhost:7777", help="your AgentOS (%(default)s)")
     target.add_argument("--demo", action="store_true", help="run the demo AgentOS and connect to it")
+    parser.add_argument("--host", default=LOOPBACK, help="the address to listen on (%(default)s)")
     parser.add_argument("--port", type=int, default=3000, help="AgentOS allows %(default)s without any setting")
     parser.add_argument("--no-open", action="store_true", help="do not open a browser")
     parser.add_argument(
@@ -49,18 +54,32 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
-def listen(port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server(("127.0.0.1", port))
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        reason = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be opened ({error.strerror})"
-        sys.exit(f"runlane: port {port} {reason}. Stop the program that has it, or choose another with --port.")
+        if error.errno == errno.EADDRINUSE:
+            sys.exit(f"runlane: port {port} is in use. Stop the program that has it, or choose another with --port.")
+        sys.exit(f"runlane: cannot listen on {authority(host, port)}: {error.strerror}. Check --host and --port.")
+
+
+def authority(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def origin_of(host: str, port: int) -> str:
+    # AgentOS allows localhost by default, and not 127.0.0.1.
+    is_local = host in {LOOPBACK, "::1"} or ip_address(host).is_unspecified
+    return f"http://{authority('localhost' if is_local else host, port)}"
 
 
 def demo_site(options: argparse.Namespace) -> Starlette:
     # Imported here, so that serving the app alone needs no Agno.
-    from runlane.demo.agentos import build_demo
-    from runlane.manage.attach import add_management
+    try:
+        from runlane.demo.agentos import build_demo
+        from runlane.manage.attach import add_management
+    except ImportError as error:
+        sys.exit(f"runlane: --demo needs the extra runlane[demo]. Install Runlane again with [demo]. ({error})")
 
     demo = build_demo(options.data, options.model, options.model_url)
     api = demo.get_app()
@@ -72,8 +91,9 @@ def demo_site(options: argparse.Namespace) -> Starlette:
 
 def main() -> None:
     options = parse_options()
-    listener = listen(options.port)
-    origin = f"http://localhost:{listener.getsockname()[1]}"
+    listener = listen(options.host, options.port)
+    host, port = listener.getsockname()[:2]
+    origin = origin_of(host, port)
     with contextlib.suppress(KeyboardInterrupt):
         if options.demo:
             site, server = demo_site(options), f"{origin}/{DEMO_PATH}"
@@ -81,7 +101,9 @@ def main() -> None:
             site, server = Starlette(routes=site_routes(options.app, {"server": options.server})), options.server
         # The link names the server, since the browser may remember another.
         link = f"{origin}/?{urlencode({'server': server}, safe=':/')}"
-        print(f"Runlane is at {link}\nCtrl-C stops it.", flush=True)
+        print(f"Runlane is at {link}\nListening on {authority(host, port)}. Ctrl-C stops it.", flush=True)
+        if options.demo and not ip_address(host).is_loopback:
+            print("The demo has no key: whoever can reach this port can run its agents.", file=sys.stderr)
         if not options.no_open:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         uvicorn.Server(uvicorn.Config(site, log_level="warning", timeout_graceful_shutdown=1)).run([listener])
