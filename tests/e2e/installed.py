@@ -26,6 +26,7 @@ class Environment:
         self.folder, self.bin = folder, folder / "bin"
         self.env = {"PATH": str(self.bin), "HOME": str(folder)}
         venv.create(folder, symlinks=True)
+        self.site_packages = next(folder.glob("lib/*/site-packages"))
         self.pip("install", "--no-compile", *install)
 
     def pip(self, *arguments):
