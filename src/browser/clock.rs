@@ -1,7 +1,6 @@
-//! The time, in milliseconds since the Unix epoch, and how the user's locale writes it.
+//! The time, in milliseconds since the Unix epoch, and how the page writes it.
 
-use js_sys::{Array, Date, Intl, JSON};
-use wasm_bindgen::{JsCast, JsValue};
+use js_sys::Date;
 
 pub use gloo_timers::future::TimeoutFuture as Sleep;
 
@@ -19,36 +18,29 @@ pub fn now_as_iso() -> String {
     Date::new_0().to_iso_string().into()
 }
 
-/// Making a formatter costs far more than using one.
-fn formatter(options: &str) -> js_sys::Function {
-    Intl::DateTimeFormat::new(&Array::new(), JSON::parse(options).unwrap_or_default().unchecked_ref()).format()
-}
-
-thread_local! {
-    static MINUTE: js_sys::Function = formatter(r#"{"timeStyle": "short"}"#);
-    static SECOND: js_sys::Function = formatter(r#"{"timeStyle": "medium"}"#);
-    static WEEKDAY: js_sys::Function = formatter(r#"{"weekday": "long"}"#);
-    static DATE: js_sys::Function = formatter(r#"{"dateStyle": "medium"}"#);
-}
-
-fn format(with: &'static std::thread::LocalKey<js_sys::Function>, time: f64) -> String {
-    with.with(|format| format.call1(&JsValue::NULL, &time.into()))
-        .ok()
-        .and_then(|text| text.as_string())
-        .unwrap_or_default()
+/// Written here, since loading the browser's locale data takes longer than drawing the first screen.
+fn hour_and_minute(date: &Date) -> String {
+    format!("{:02}:{:02}", date.get_hours(), date.get_minutes())
 }
 
 pub fn time_of_day(time: f64) -> String {
-    format(&SECOND, time)
+    let date = Date::new(&time.into());
+    format!("{}:{:02}", hour_and_minute(&date), date.get_seconds())
 }
 
 /// As exact as a list needs: the time today, the weekday this week, else the date.
 pub fn day(time: f64) -> String {
-    let local_day = |time: f64| ((time - Date::new(&time.into()).get_timezone_offset() * 60_000.0) / DAY_MS).floor();
-    match local_day(now()) - local_day(time) {
-        0.0 => format(&MINUTE, time),
+    let date = Date::new(&time.into());
+    let local_day = |date: &Date| ((date.get_time() - date.get_timezone_offset() * 60_000.0) / DAY_MS).floor();
+    let name = |names: &'static str, at: u32| names.split(' ').nth(at as usize).unwrap_or_default();
+    match local_day(&Date::new_0()) - local_day(&date) {
+        0.0 => hour_and_minute(&date),
         1.0 => "Yesterday".into(),
-        2.0..7.0 => format(&WEEKDAY, time),
-        _ => format(&DATE, time),
+        2.0..7.0 => name("Sunday Monday Tuesday Wednesday Thursday Friday Saturday", date.get_day()).into(),
+        days if days.is_nan() => String::new(),
+        _ => {
+            let month = name("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec", date.get_month());
+            format!("{} {month} {}", date.get_date(), date.get_full_year())
+        }
     }
 }

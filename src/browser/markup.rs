@@ -1,24 +1,29 @@
 //! Rendered markdown on the page: applies patches, and has code highlighted once it is on screen.
 
+use leptos::prelude::document;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Text};
+use web_sys::{Element, HtmlTemplateElement, Node, Text};
 
 use super::highlighter::highlight;
 use super::observers::Arrivals;
-use super::selection;
+use super::{groups, selection};
 use crate::markdown::{Edit, Patch, to_html};
 
+/// Less than this holds no block that is worth grouping.
+const LONG_BYTES: usize = 4_000;
 const SEEN: &str = "data-seen";
 
 pub struct Markup {
     root: Element,
     code_arrivals: Option<Arrivals>,
+    /// The path and node of the last edit. The next is mostly to the same text.
+    last: Option<(Vec<usize>, Node)>,
 }
 
 impl Markup {
     pub fn new(root: Element) -> Self {
         selection::watch();
-        Self { root, code_arrivals: None }
+        Self { root, code_arrivals: None, last: None }
     }
 
     pub fn apply(&mut self, patches: Vec<Patch>) {
@@ -28,8 +33,10 @@ impl Markup {
     }
 
     fn apply_one(&mut self, Patch { path, edit }: Patch) -> Option<()> {
-        let child = |node: web_sys::Node, at: &usize| node.child_nodes().item(*at as u32);
-        let target = path.iter().try_fold(self.root.clone().into(), child)?;
+        let child = |node: Node, at: &usize| groups::child(&node, *at as u32);
+        let known = self.last.take().filter(|(last, _)| *last == path).map(|(_, node)| node);
+        let target = known.or_else(|| path.iter().try_fold(self.root.clone().into(), child))?;
+        self.last = Some((path, target.clone()));
         match edit {
             Edit::Text { keep: None, text } => target.unchecked_ref::<Text>().append_data(&text).ok(),
             Edit::Text { keep: Some(keep), text } => {
@@ -49,38 +56,36 @@ impl Markup {
                 Some(())
             }
             Edit::Splice { keep, nodes } => {
-                while let Some(stale) = target.child_nodes().item(keep as u32) {
-                    target.remove_child(&stale).ok()?;
-                }
-                let (target, html) = (target.unchecked_ref::<Element>(), to_html(&nodes));
-                let last_kept = target.last_element_child();
-                target.insert_adjacent_html("beforeend", &html).ok()?;
-                if html.contains("<span class=\"lines\">") {
-                    let first_new =
-                        last_kept.map_or_else(|| target.first_element_child(), |kept| kept.next_element_sibling());
-                    std::iter::successors(first_new, Element::next_element_sibling)
-                        .for_each(|new| _ = self.watch_code(&new));
-                }
+                groups::truncate(&target, keep as u32)?;
+                let html = to_html(&nodes);
+                // A template parses rows and items that have no table or list around them.
+                let template: HtmlTemplateElement = document().create_element("template").ok()?.unchecked_into();
+                template.set_inner_html(&html);
+                let new = template.content();
+                let find = |selector, is_likely: bool| {
+                    let found = is_likely.then(|| new.query_selector_all(selector).ok()).flatten();
+                    found
+                        .into_iter()
+                        .flat_map(|found| (0..found.length()).filter_map(move |at| found.item(at)))
+                        .collect::<Vec<_>>()
+                };
+                let code = find(".lines", html.contains("<span class=\"lines\">"));
+                let long = find("ul, ol, tbody, pre > code", html.len() > LONG_BYTES);
+                groups::append(target.unchecked_ref(), &new)?;
+                long.iter().for_each(|block| _ = groups::regroup(block.unchecked_ref()));
+                code.iter().for_each(|piece| _ = self.watch_code(piece.unchecked_ref()));
                 Some(())
             }
         }
     }
 
-    fn watch_code(&mut self, within: &Element) -> Option<()> {
+    fn watch_code(&mut self, piece: &Element) -> Option<()> {
         if self.code_arrivals.is_none() {
             self.code_arrivals = Arrivals::new(|piece| {
                 let _ = piece.set_attribute(SEEN, "");
                 highlight(piece);
             });
         }
-        let arrivals = self.code_arrivals.as_ref()?;
-        if within.class_name() == "lines" {
-            arrivals.await_arrival(within);
-        }
-        let pieces = within.query_selector_all(".lines").ok()?;
-        (0..pieces.length())
-            .filter_map(|at| pieces.item(at))
-            .for_each(|piece| arrivals.await_arrival(piece.unchecked_ref()));
-        Some(())
+        self.code_arrivals.as_ref().map(|arrivals| arrivals.await_arrival(piece))
     }
 }

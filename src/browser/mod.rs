@@ -3,6 +3,7 @@
 pub mod clipboard;
 pub mod clock;
 pub mod files;
+mod groups;
 pub mod highlighter;
 pub mod ids;
 pub mod lock;

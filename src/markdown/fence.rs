@@ -2,7 +2,7 @@
 
 use super::node::{Element, Node};
 
-const MIN_LINES: usize = 20;
+const MIN_LINES: usize = 10;
 const MAX_LINES: usize = 200;
 
 pub fn code_block(language: &str, code: &str) -> Node {
@@ -50,7 +50,7 @@ mod tests {
 
     #[test]
     fn a_docstring_stays_in_one_piece() {
-        let code = "x = 1\n".repeat(18) + "\"\"\"\n" + &"doc\n".repeat(5) + "\"\"\"\n" + &"y = 2\n".repeat(25);
-        assert_eq!(pieces(&code).map(|piece| piece.lines().count()).collect::<Vec<_>>(), [25, 20, 5]);
+        let code = "x = 1\n".repeat(8) + "\"\"\"\n" + &"doc\n".repeat(5) + "\"\"\"\n" + &"y = 2\n".repeat(25);
+        assert_eq!(pieces(&code).map(|piece| piece.lines().count()).collect::<Vec<_>>(), [15, 10, 10, 5]);
     }
 }

@@ -52,8 +52,8 @@ impl Intake {
         self.is_replay && self.events == 0
     }
 
-    pub fn take(&mut self, conversation: &mut Conversation, log: &mut EventLog, frames: Vec<Frame>, now: f64) {
-        for frame in frames {
+    pub fn take(&mut self, conversation: &mut Conversation, log: &mut EventLog, frames: Vec<(f64, Frame)>) {
+        for (now, frame) in frames {
             match frame {
                 _ if self.is_gone => {}
                 Frame::Event(event, raw) => {

@@ -197,7 +197,7 @@ impl Follower {
             let mut detach = Some(detach).filter(|_| self.can_resume.get());
             while let Some(batch) = frames.next().await {
                 chunks.set(chunks.get() + 1);
-                self.session.wire.write(self.turn, |log| self.update(|all| intake.take(all, log, batch, now())));
+                self.session.wire.write(self.turn, |log| self.update(|all| intake.take(all, log, batch)));
                 self.session.cursors.borrow_mut().extend(intake.cursor.map(|cursor| (self.turn, cursor)));
                 self.is_partial.set(self.is_partial.get() || intake.is_partial);
                 if intake.is_gone {

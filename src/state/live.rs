@@ -10,8 +10,8 @@ use leptos::prelude::*;
 use crate::browser::clock::now;
 use crate::model::{Change, Conversation, Part, PartId, Run, RunId, Turn, TurnId};
 
-/// Text is published a little over twenty times a second.
-pub(super) const PUBLISH_MS: f64 = 45.0;
+/// A little under the pace at which `static/pump.js` brings text, so that none of it waits twice.
+pub(super) const PUBLISH_MS: f64 = 38.0;
 
 #[derive(Default)]
 pub struct LiveConversation {

@@ -56,7 +56,7 @@ impl Session {
 
     async fn rows(&self, target: &SessionRef) -> Result<Vec<StoredRun>, ApiError> {
         let body = self.client.download(&target.history()).await?;
-        StoredRun::parse_list(&String::from_utf8_lossy(&body)).ok_or(ApiError::Foreign { status: 200 })
+        str::from_utf8(&body).ok().and_then(StoredRun::parse_list).ok_or(ApiError::Foreign { status: 200 })
     }
 
     /// An address may name a session without its entity, and then its rows tell.
@@ -147,14 +147,21 @@ fn merge(
 fn adopt(conversation: &mut Conversation, turn: TurnId, stored: StoredTurn, is_partial: bool) {
     let own = |kind| Event::new(Default::default(), kind);
     let asked = conversation.open_pause(turn).map(|(_, pause)| pause.identity());
+    let is_bare_failure = stored.root.status == StoredStatus::Failed && stored.root.events.is_empty();
     let stored_ask = stored.root.pause.identity();
     match (&conversation.root(turn).status, stored.root.status) {
-        _ if is_partial && stored.root.status != StoredStatus::Cancelled => conversation.restore(turn, stored),
+        _ if is_partial && stored.root.status != StoredStatus::Cancelled && !is_bare_failure => {
+            conversation.restore(turn, stored)
+        }
         (Status::Paused, StoredStatus::Paused) if asked.as_deref() == Some("") => {
             conversation.apply(turn, own(EventKind::Paused(stored.root.pause)), now());
         }
         (Status::Paused, StoredStatus::Paused) if asked == Some(stored_ask) => {}
         (Status::Completed | Status::Failed(_), _) => {}
+        // A replica that died stored none of what it had sent.
+        (Status::Running, _) if is_bare_failure && !conversation.root(turn).parts.is_empty() => {
+            conversation.apply(turn, own(EventKind::Failed(stored.root.outcome.output.text)), now());
+        }
         (Status::Paused, _) | (_, StoredStatus::Completed | StoredStatus::Paused | StoredStatus::Failed) => {
             conversation.restore(turn, stored);
         }

@@ -250,6 +250,7 @@ def test_a_replica_killed_in_mid_run_leaves_a_failed_run_and_no_spinner(app, clu
     app.page.unroute_all()
     with doomed.killed():
         expect(app.transcript).to_contain_text("Worker lost", timeout=SWEEP_PATIENCE_MS)
+        app.shows("Written before")
         app.settles()
         app.reload()
         app.shows(re.compile("Worker lost.*Retry", re.S))

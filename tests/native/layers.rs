@@ -11,7 +11,7 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 fn check(layer: &str, forbidden: &[&str]) {
     for path in files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer)) {
         let source = std::fs::read_to_string(&path).unwrap();
-        let is_http_client = path.ends_with("agno/client.rs");
+        let is_http_client = path.parent().unwrap().ends_with("agno/client");
         for name in forbidden.iter().filter(|name| !is_http_client || name.starts_with("crate") || **name == "leptos") {
             assert!(!source.contains(&format!("{name}::")), "{} uses {name}", path.display());
         }

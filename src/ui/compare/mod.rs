@@ -77,7 +77,7 @@ fn table(runs: [Arc<Digest>; 2]) -> AnyView {
             {sides(texts(&left.prompt, &right.prompt))}
             <h3>"Steps"</h3>
             {no_steps}
-            <Paged items=rows page=40 item=row />
+            <Paged items=rows page=15 item=row />
             <h3>"Answer"</h3>
             {sides(texts(&left.answer, &right.answer))}
         </div>
@@ -86,7 +86,11 @@ fn table(runs: [Arc<Digest>; 2]) -> AnyView {
 }
 
 fn step_row(steps: [Option<&DigestStep>; 2]) -> AnyView {
-    let of = |field: fn(&DigestStep) -> &str| texts(steps[0].map_or("", field), steps[1].map_or("", field));
+    let of = |field: fn(&DigestStep) -> &str| {
+        // A step with no match is marked as a whole, and its words are not.
+        let [left, right] = [steps[0].or(steps[1]), steps[1].or(steps[0])].map(|step| step.map_or("", field));
+        texts(left, right)
+    };
     let state = match steps {
         [Some(left), Some(right)] if left == right => None,
         [Some(_), Some(_)] => Some("Differs"),

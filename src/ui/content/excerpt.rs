@@ -1,8 +1,11 @@
 //! Long things on one line.
 
+use leptos::prelude::*;
+
 use crate::json::{JsonBuf, Shape};
 use crate::markdown::plain_text;
-use crate::model::{Part, PartKind, Tool, ToolState};
+use crate::model::{Part, PartId, PartKind, Tool, ToolState};
+use crate::state::Chat;
 use crate::ui::widgets::figures::clip;
 
 /// The end of a text, without its markup.
@@ -35,6 +38,19 @@ pub fn call_line(tool: &Tool) -> String {
         _ => String::new(),
     };
     format!("{}({}){outcome}", tool.name, clip(&one_line(&tool.args), 40))
+}
+
+/// `part_words`, which stops following a text once that has grown past them.
+pub fn opening_words(chat: Chat, id: PartId, chars: usize) -> Memo<String> {
+    Memo::new(move |_| {
+        let is_settled =
+            chat.peek(|all| all[id].text().is_some_and(|text| text.trim_start().chars().nth(chars).is_some()));
+        if is_settled {
+            chat.peek(|all| part_words(&all[id], chars))
+        } else {
+            chat.part(id, |part| part_words(part, chars))
+        }
+    })
 }
 
 pub fn part_words(part: &Part, chars: usize) -> String {

@@ -8,7 +8,7 @@ use crate::browser::clock::time_of_day;
 use crate::model::views::{Row, RowKind};
 use crate::model::{PartId, PartKind, RunId, Status};
 use crate::state::{Chat, Focus};
-use crate::ui::content::excerpt::part_words;
+use crate::ui::content::excerpt::opening_words;
 use crate::ui::content::{GrowingMarkdown, JsonTree};
 use crate::ui::process::RunName;
 use crate::ui::widgets::figures::{offset, whole_seconds};
@@ -56,7 +56,7 @@ fn Step(top: RunId, first: Row, row: Memo<Option<Row>>) -> impl IntoView {
             (LuWrench, view! { <code class="cut">{name}</code> {by()} }.into_any())
         }
         RowKind::Message(part) => {
-            let words = Memo::new(move |_| chat.part(part, |part| part_words(part, 90)));
+            let words = opening_words(chat, part, 90);
             (LuMessageSquare, view! { {by()} <span class="cut words" dir="auto">{words}</span> }.into_any())
         }
         RowKind::Pause(part) => (LuHand, view! { <span class="cut">{move || asking(chat, part)}</span> }.into_any()),

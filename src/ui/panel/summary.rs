@@ -3,7 +3,7 @@ use leptos::prelude::*;
 use crate::model::views::{Issue, Summary};
 use crate::model::{RunId, Status};
 use crate::state::{Chat, Focus};
-use crate::ui::content::excerpt::part_words;
+use crate::ui::content::excerpt::opening_words;
 use crate::ui::process::{RunFace, RunName};
 use crate::ui::turn::error_text;
 use crate::ui::widgets::figures::{clip, count};
@@ -65,7 +65,7 @@ pub fn RunSummary(run: RunId) -> impl IntoView {
     let conclusion = move || {
         let (part, is_final) = conclusion.get();
         let part = part?;
-        let words = Memo::new(move |_| chat.part(part, |part| part_words(part, 420)));
+        let words = opening_words(chat, part, 420);
         Some(view! {
             <h3>{if is_final { "Conclusion" } else { "Latest" }}</h3>
             <button type="button" class="line" on:click=move |_| focus.go_to(run, Some(part))><span class="clamp conclusion" dir="auto">{words}</span></button>

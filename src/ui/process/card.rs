@@ -139,7 +139,7 @@ fn Preview(run: RunId) -> impl IntoView {
     });
     let words = move || match shown.get() {
         (Some(part), has_ended) => chat.part(part, |part| match (&part.kind, part.text()) {
-            (_, Some(text)) if !has_ended => latest_words(text, 240),
+            (_, Some(text)) if !has_ended => latest_words(text, 180),
             (PartKind::Lane(runs), _) => chat.peek(|all| {
                 format!("Handed to {}", runs.iter().map(|run| all[*run].name.as_str()).collect::<Vec<_>>().join(", "))
             }),

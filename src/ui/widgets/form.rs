@@ -3,6 +3,7 @@
 use std::pin::Pin;
 
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 
 use super::{Dialog, Form, Notice, Spinner, Tone, aria};
@@ -114,6 +115,18 @@ pub fn FormDialog(
         event.prevent_default();
         on_submit.run(());
     };
+    // In a long form the mistake may be out of sight.
+    Effect::new(move || {
+        attempt.mistakes.track();
+        request_animation_frame(|| {
+            let first =
+                document().query_selector(".editor [aria-invalid='true'], .editor [role='alert']").ok().flatten();
+            first.inspect(|first| {
+                first.scroll_into_view();
+                let _ = first.unchecked_ref::<web_sys::HtmlElement>().focus();
+            });
+        });
+    });
     let is_deleting = action == "Delete";
     view! {
         <Dialog title on_close form=if is_deleting { Form::Small } else { Form::Editor }>

@@ -1,17 +1,16 @@
 //! Calls to one server, through the browser's `fetch`.
 
-use gloo_net::http::{self, RequestBuilder, Response};
-use js_sys::{Array, Uint8Array};
-use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    AbortController, AbortSignal, Blob, BlobPropertyBag, FormData, ReadableStreamDefaultReader,
-    ReadableStreamReadResult, RequestMode,
-};
+mod pump;
 
+use gloo_net::http::{self, Request, RequestBuilder};
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::JsValue;
+use web_sys::{AbortSignal, Blob, BlobPropertyBag, FormData, RequestMode};
+
+pub use self::pump::{Frames, prepare};
 use super::address::Address;
 use super::error::ApiError;
-use super::frames::{Frame, FrameDecoder};
+
 use super::routes::{self, Body, Call, Method};
 use super::upload::Upload;
 
@@ -23,21 +22,6 @@ pub struct Client {
     /// Asked before each call, so that a new token reaches the runs that are under way.
     pub token: Box<dyn Fn() -> String>,
     pub on_unauthorized: Box<dyn Fn(&ApiError)>,
-}
-
-/// Dropping it closes the connection.
-struct Connection(AbortController);
-
-impl Drop for Connection {
-    fn drop(&mut self) {
-        self.0.abort();
-    }
-}
-
-pub struct Frames {
-    reader: ReadableStreamDefaultReader,
-    decoder: FrameDecoder,
-    _connection: Connection,
 }
 
 impl Client {
@@ -57,11 +41,14 @@ impl Client {
     }
 
     pub async fn stream(&self, call: &Call) -> Result<Frames, ApiError> {
-        let connection = Connection(AbortController::new().map_err(|_| ApiError::Unreachable)?);
-        let response = self.send(call, &connection.0.signal()).await?;
-        let is_stream = response.headers().get("content-type").is_some_and(|kind| kind.contains("text/event-stream"));
-        let body = response.body().filter(|_| is_stream).ok_or(ApiError::Foreign { status: response.status() })?;
-        Ok(Frames { reader: body.get_reader().unchecked_into(), decoder: Default::default(), _connection: connection })
+        let token = (self.token)();
+        let (frames, status, kind) =
+            Frames::post(self.request(call, &token, None)?.into()).await.ok_or(ApiError::Unreachable)?;
+        match status {
+            300.. => Err(self.refusal(status, &frames.text().await, &token)),
+            _ if kind.contains("text/event-stream") => Ok(frames),
+            _ => Err(ApiError::Foreign { status }),
+        }
     }
 
     /// A `no-cors` request succeeds whatever origins the server allows.
@@ -77,19 +64,22 @@ impl Client {
 
     async fn fetch(&self, call: &Call, limit_ms: u32) -> Result<(u16, Vec<u8>), ApiError> {
         let signal = AbortSignal::timeout_with_u32(limit_ms);
-        let response = self.send(call, &signal).await?;
+        let token = (self.token)();
+        let response = self.request(call, &token, Some(&signal))?.send().await.map_err(|_| no_reply(&signal))?;
+        if !response.ok() {
+            return Err(self.refusal(response.status(), &response.text().await.unwrap_or_default(), &token));
+        }
         Ok((response.status(), response.binary().await.map_err(|_| no_reply(&signal))?))
     }
 
-    async fn send(&self, call: &Call, signal: &AbortSignal) -> Result<Response, ApiError> {
+    fn request(&self, call: &Call, token: &str, signal: Option<&AbortSignal>) -> Result<Request, ApiError> {
         let method = match call.method {
             Method::Get => http::Method::GET,
             Method::Post => http::Method::POST,
             Method::Patch => http::Method::PATCH,
             Method::Delete => http::Method::DELETE,
         };
-        let mut request = RequestBuilder::new(&self.url(call)).method(method).abort_signal(Some(signal));
-        let token = (self.token)();
+        let mut request = RequestBuilder::new(&self.url(call)).method(method).abort_signal(signal);
         if !token.is_empty() {
             request = request.header("authorization", &format!("Bearer {token}"));
         }
@@ -102,15 +92,15 @@ impl Client {
                 .body(form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish()),
             Body::Form { fields, files } => request.body(multipart(fields, files).map_err(|_| ApiError::Unreachable)?),
         };
-        let response = request.map_err(|_| ApiError::Unreachable)?.send().await.map_err(|_| no_reply(signal))?;
-        if response.ok() {
-            return Ok(response);
-        }
-        let error = ApiError::from_reply(response.status(), &response.text().await.unwrap_or_default());
-        if response.status() == 401 && token == (self.token)() {
+        request.map_err(|_| ApiError::Unreachable)
+    }
+
+    fn refusal(&self, status: u16, body: &str, token_sent: &str) -> ApiError {
+        let error = ApiError::from_reply(status, body);
+        if status == 401 && token_sent == (self.token)() {
             (self.on_unauthorized)(&error);
         }
-        Err(error)
+        error
     }
 }
 
@@ -133,14 +123,4 @@ pub fn blob(bytes: &[u8], mime: &str) -> Result<Blob, JsValue> {
     let options = BlobPropertyBag::new();
     options.set_type(mime);
     Blob::new_with_u8_array_sequence_and_options(&Array::of1(&Uint8Array::from(bytes)), &options)
-}
-
-impl Frames {
-    /// The frames that the next bytes complete. `None` once the connection has closed or broken.
-    pub async fn next(&mut self) -> Option<Vec<Frame>> {
-        let read: ReadableStreamReadResult = JsFuture::from(self.reader.read()).await.ok()?.unchecked_into();
-        let bytes = read.get_value().dyn_into::<Uint8Array>().ok()?.to_vec();
-        let mut rest = bytes.as_slice();
-        Some(std::iter::from_fn(|| self.decoder.next(&mut rest)).collect())
-    }
 }
