@@ -133,6 +133,8 @@ pub fn parse_version(info: &str) -> Option<String> {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ServerConfig {
     pub databases: Vec<String>,
+    /// Its queue holds a session's next run back for as long as an earlier one is paused.
+    pub waits_for_pauses: bool,
     /// Suggested prompts by entity id.
     prompts: Vec<(String, Vec<String>)>,
 }
@@ -144,6 +146,7 @@ impl ServerConfig {
         let prompts = manifest.iter().map(|(id, entry)| (id, entry.get("quick_prompts"))).chain(chat.iter());
         Self {
             databases: fields.get("databases").texts(),
+            waits_for_pauses: ["durable", "queue_per_session"].iter().all(|key| fields.get("queue").get(key).is_true()),
             prompts: prompts.map(|(id, list)| (id.to_owned(), list.texts())).collect(),
         }
     }

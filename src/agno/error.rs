@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::json::{Fields, Shape};
 
+pub const MAX_REPLY_MB: u32 = 256;
 const MAX_DETAIL_CHARS: usize = 400;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +12,7 @@ pub enum ApiError {
     /// No reply. A browser does not tell a dead server from a refused origin.
     Unreachable,
     TimedOut,
+    TooLarge,
     Status {
         status: u16,
         detail: Option<String>,
@@ -60,6 +62,7 @@ impl fmt::Display for ApiError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Unreachable => formatter.write_str("The server could not be reached."),
+            Self::TooLarge => write!(formatter, "The reply is larger than {MAX_REPLY_MB} MB."),
             Self::TimedOut => formatter.write_str("The server did not answer in time."),
             Self::Status { status, detail: Some(detail), .. } => {
                 write!(formatter, "{} (HTTP {status}).", detail.trim_end_matches('.'))

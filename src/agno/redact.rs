@@ -19,7 +19,9 @@ impl Included {
     pub const ALL: Self = Self { system_prompts: true, attachments: true };
 
     pub fn keep_of(self, value: Json) -> JsonBuf {
-        if self == Self::ALL { value.into() } else { self.rewrite(value, false, 0) }
+        // Most events are deltas, which have none of these keys.
+        let may_hold = || ["\"role\"", "input"].iter().any(|key| value.raw().contains(key));
+        if self == Self::ALL || !may_hold() { value.into() } else { self.rewrite(value, false, 0) }
     }
 
     fn rewrite(self, value: Json, is_input: bool, depth: usize) -> JsonBuf {

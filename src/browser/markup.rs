@@ -6,6 +6,7 @@ use web_sys::{Element, HtmlTemplateElement, Node, Text};
 
 use super::highlighter::highlight;
 use super::observers::Arrivals;
+use super::typesetter::typeset;
 use super::{groups, selection};
 use crate::markdown::{Edit, Patch, to_html};
 
@@ -70,9 +71,11 @@ impl Markup {
                         .collect::<Vec<_>>()
                 };
                 let code = find(".lines", html.contains("<span class=\"lines\">"));
+                let formulas = find(".maths", html.contains("<span class=\"maths"));
                 let long = find("ul, ol, tbody, pre > code", html.len() > LONG_BYTES);
                 groups::append(target.unchecked_ref(), &new)?;
                 long.iter().for_each(|block| _ = groups::regroup(block.unchecked_ref()));
+                formulas.iter().for_each(|formula| typeset(formula.unchecked_ref()));
                 code.iter().for_each(|piece| _ = self.watch_code(piece.unchecked_ref()));
                 Some(())
             }

@@ -13,4 +13,5 @@ pub mod notifications;
 pub mod observers;
 pub mod selection;
 pub mod storage;
+mod typesetter;
 pub mod viewport;

@@ -23,14 +23,19 @@ impl JsonBuf {
     }
 
     pub fn array(items: impl IntoIterator<Item = JsonBuf>) -> Self {
-        let items: Vec<String> = items.into_iter().map(|item| item.json().raw().to_owned()).collect();
-        Json(&format!("[{}]", items.join(","))).into()
+        let mut text = String::from("[");
+        for item in items {
+            text.extend([if text.len() > 1 { "," } else { "" }, item.json().raw()]);
+        }
+        Json(&(text + "]")).into()
     }
 
     pub fn object<'a>(members: impl IntoIterator<Item = (&'a str, Json<'a>)>) -> Self {
-        let member = |(key, value): (&str, Json)| format!("{}:{}", to_text(key), value.raw());
-        let members: Vec<String> = members.into_iter().map(member).collect();
-        Json(&format!("{{{}}}", members.join(","))).into()
+        let mut text = String::from("{");
+        for (key, value) in members {
+            text.extend([if text.len() > 1 { "," } else { "" }, &to_text(key), ":", value.raw()]);
+        }
+        Json(&(text + "}")).into()
     }
 
     pub fn record(members: &[(&str, JsonBuf)]) -> Self {

@@ -4,6 +4,7 @@ mod detect;
 mod fence;
 mod inert;
 mod inline;
+mod maths;
 mod node;
 mod patch;
 mod render;

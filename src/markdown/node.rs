@@ -2,6 +2,8 @@
 
 use pulldown_cmark_escape::{escape_html, escape_html_body_text};
 
+use super::maths::PLAIN_DOLLAR;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Node {
     /// Never empty, and never next to another text.
@@ -26,7 +28,7 @@ impl Element {
     }
 
     pub(super) fn with(mut self, name: &'static str, value: &str) -> Self {
-        self.attributes.push((name, value.to_owned()));
+        self.attributes.push((name, value.replace(PLAIN_DOLLAR, "$")));
         self
     }
 
@@ -53,10 +55,11 @@ impl From<Element> for Node {
 impl From<&str> for Node {
     /// An HTML parser changes these two characters, and the page must hold the very text that we think it does.
     fn from(text: &str) -> Self {
-        Self::Text(if text.contains(['\0', '\r']) {
-            text.replace('\0', "\u{fffd}").replace('\r', "")
-        } else {
+        let is_plain = !text.bytes().any(|byte| byte < b' ' && byte != b'\n');
+        Self::Text(if is_plain {
             text.into()
+        } else {
+            text.replace('\0', "\u{fffd}").replace('\r', "").replace(PLAIN_DOLLAR, "$")
         })
     }
 }

@@ -4,6 +4,7 @@ use pulldown_cmark::{Alignment, BlockQuoteKind, CodeBlockKind, Event, LinkType, 
 
 use super::fence::code_block;
 use super::inline::{enrich, image, link};
+use super::maths;
 use super::node::{Element, Node};
 
 /// What is nested deeper shows without its formatting.
@@ -46,7 +47,8 @@ pub fn plain_text(source: &str) -> String {
 }
 
 pub(super) fn parse(source: &str) -> Parsed {
-    let events = Parser::new_ext(source, OPTIONS).into_offset_iter();
+    let source = maths::prepare(source);
+    let events = Parser::new_ext(&source, OPTIONS | Options::ENABLE_MATH).into_offset_iter();
     let mut builder = Builder::default();
     builder.parsed.has_definitions = events.reference_definitions().iter().next().is_some();
     for (event, range) in events {
@@ -84,11 +86,9 @@ impl<'a> Builder<'a> {
                 None => return,
             },
             Event::Html(html) | Event::InlineHtml(html) if is_line_break(&html) => Element::new("br").into(),
-            Event::Text(text)
-            | Event::Html(text)
-            | Event::InlineHtml(text)
-            | Event::InlineMath(text)
-            | Event::DisplayMath(text) => (&*text).into(),
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => (&*text).into(),
+            Event::InlineMath(tex) => maths::formula(&tex, false).into(),
+            Event::DisplayMath(tex) => maths::formula(&tex, true).into(),
             Event::Code(code) => Element::new("code").child(&*code).into(),
             Event::SoftBreak => "\n".into(),
             Event::HardBreak => Element::new("br").into(),

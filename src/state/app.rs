@@ -28,6 +28,8 @@ pub struct App {
     pub sessions: Sessions,
     pub list: SessionList,
     pub marks: Marks,
+    /// For screen readers, which hear of a run when it starts, asks or ends.
+    pub announcement: RwSignal<String>,
     pub recording: RwSignal<Recording, LocalStorage>,
     /// The runs picked to be compared: none, the first, or both.
     pub compared: RwSignal<Vec<Arc<Digest>>>,
@@ -53,6 +55,7 @@ impl App {
             sessions: Sessions::default(),
             list: SessionList::default(),
             marks: Marks::load(),
+            announcement: RwSignal::default(),
             is_visible: Memo::new(move |_| is_tab_shown.get() && is_chat_shown()),
             recording,
             compared: RwSignal::default(),

@@ -14,20 +14,22 @@ pub struct Deployment {
     pub pinned: bool,
     /// Shown while `server` is the one connected.
     pub notice: Option<String>,
+    pub title: String,
 }
 
 impl Deployment {
     /// A missing file means no settings.
     pub async fn load() -> Self {
         let limit = AbortSignal::timeout_with_u32(5_000);
-        let Ok(response) = Request::get("config.json").abort_signal(Some(&limit)).send().await else {
-            return Self::default();
+        let text = match Request::get("config.json").abort_signal(Some(&limit)).send().await {
+            Ok(response) => response.text().await.unwrap_or_default(),
+            Err(_) => String::new(),
         };
-        let text = response.text().await.unwrap_or_default();
         let fields = Fields::parse(&text).unwrap_or_default();
         let server = fields.get("server").some_text().and_then(|server| Address::parse(&absolute(server)?).ok());
         let pinned = server.is_some() && fields.get("pin").is_true();
-        Self { server, pinned, notice: fields.get("notice").some_text() }
+        let title = fields.get("title").some_text().unwrap_or_else(|| "Runlane".into());
+        Self { server, pinned, title, notice: fields.get("notice").some_text() }
     }
 }
 

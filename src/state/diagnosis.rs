@@ -61,7 +61,7 @@ impl Problem {
                 "The server has a fault",
                 format!("{error} Look at its log, and at any proxy in front of it."),
             ),
-            ApiError::Status { .. } | ApiError::Foreign { .. } => {
+            ApiError::TooLarge | ApiError::Status { .. } | ApiError::Foreign { .. } => {
                 Self::new(format!("{server} is not an AgentOS"), format!("{error} Check the address and its path."))
             }
         }

@@ -9,6 +9,7 @@ use crate::agno::address::Address;
 use crate::agno::session::SessionEntry;
 use crate::browser::notifications;
 use crate::browser::storage::Area;
+use crate::model::Status;
 
 const KEY: &str = "marks";
 const MAX_MARKS: usize = 500;
@@ -114,6 +115,9 @@ impl App {
     }
 
     pub(super) fn mark_live(self, session: &Session, can_resume: bool) {
+        if !self.marks.is_live(session) {
+            self.announce(session, "Run started");
+        }
         self.mark(session, Some(Mark::Live), !can_resume);
     }
 
@@ -127,6 +131,8 @@ impl App {
         let mark = if is_waiting { Some(Mark::Input) } else { is_unread.then_some(Mark::Unread) };
         if has_news {
             self.list_as_latest(session);
+            let status = last_turn.map(|turn| session.live.peek().root(turn).status.clone());
+            self.announce(session, status.as_ref().map_or("Run ended", Status::in_words));
         }
         self.mark(session, mark, false);
         if let Some(mark) = mark.filter(|_| has_news && !is_seen && self.settings.notify.get_untracked()) {
@@ -139,6 +145,11 @@ impl App {
             };
             notifications::show(mark.word(), &entry.name, &entry.id, move || self.go(route, false));
         }
+    }
+
+    fn announce(self, session: &Session, what: &str) {
+        let elsewhere = (!session.is_current()).then(|| format!(" in {}", session.entry().name));
+        self.announcement.set(format!("{what}{}", elsewhere.unwrap_or_default()));
     }
 
     fn mark(self, session: &Session, mark: Option<Mark>, is_fragile: bool) {

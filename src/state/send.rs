@@ -53,7 +53,13 @@ impl Session {
         let options = self.draft.options.get_untracked();
         let too_long =
             (text.len() > MAX_FIELD_BYTES).then(|| "The message is over 1 MB. Attach it as a file instead.".into());
-        if let Some(problem) = too_long.or(options.check().err()) {
+        let is_paused =
+            self.live.peek().turns().last().is_some_and(|turn| self.live.peek().open_pause(*turn).is_some());
+        let would_wait =
+            is_paused && untrack(|| self.app.catalog()).is_some_and(|catalog| catalog.config.waits_for_pauses);
+        let blocked = would_wait
+            .then(|| "Answer the paused run first. This server starts no other in the session until then.".into());
+        if let Some(problem) = too_long.or(blocked).or(options.check().err()) {
             self.problem.set(Some(problem));
             return false;
         }

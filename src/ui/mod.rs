@@ -21,7 +21,11 @@ use leptos_router::components::Router;
 
 use crate::state::Deployment;
 
+/// Memory otherwise grows 64 kB at a time, and each growth is slow. Pages that are never touched cost nothing.
+const RESERVED_BYTES: usize = 24 << 20;
+
 pub fn start() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(RESERVED_BYTES)));
     wasm_bindgen_futures::spawn_local(async {
         let deployment = Deployment::load().await;
         mount_to_body(|| view! { <Router><shell::Shell deployment /></Router> });

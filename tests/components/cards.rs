@@ -43,3 +43,20 @@ async fn growing_text_keeps_the_nodes_that_it_has() {
     turn.stage.shows("Second <b>block</b>.Third").await;
     assert!(frozen.is_connected() && open_text.is_connected());
 }
+
+#[wasm_bindgen_test]
+async fn a_token_touches_as_few_nodes_in_a_long_answer_as_in_a_short_one() {
+    let mut touched = Vec::new();
+    for rows in [3, 600] {
+        let turn = Playing::new(Kind::Agent);
+        let text = format!("{}|a|\\n|-|\\n{}|end", "Block.\\n\\n".repeat(rows), "|row|\\n".repeat(rows));
+        turn.send("RunContent", &format!(r#"{{"content": "{text}"}}"#));
+        turn.stage.shows("rowend").await;
+        let changes = turn.stage.count_changes();
+        turn.send("RunContent", r#"{"content": "ing|\n|next"}"#);
+        turn.stage.shows("rowendingnext").await;
+        assert_eq!(turn.stage.count("tbody tr") as usize, rows + 2);
+        touched.push(changes.get());
+    }
+    assert!(touched[0] > 0 && touched[1] <= touched[0] + 1, "{touched:?}");
+}

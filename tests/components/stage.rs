@@ -1,6 +1,7 @@
 //! A place on the page for one test.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::rc::Rc;
 
 use leptos::prelude::*;
@@ -12,6 +13,7 @@ use runlane::model::TurnId;
 use runlane::state::{Chat, Focus, LiveConversation};
 use runlane::ui::turn::TurnView;
 use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::Closure;
 use web_sys::HtmlElement;
 
 pub struct Stage {
@@ -32,6 +34,20 @@ impl Stage {
 
     pub fn count(&self, selector: &str) -> u32 {
         self.root.query_selector_all(selector).unwrap().length()
+    }
+
+    /// Counts each change to a node from now on.
+    pub fn count_changes(&self) -> Rc<Cell<u32>> {
+        let changes = Rc::<Cell<u32>>::default();
+        let counted = Rc::clone(&changes);
+        let count = Closure::<dyn Fn(js_sys::Array)>::new(move |records: js_sys::Array| {
+            counted.set(counted.get() + records.length())
+        });
+        let options =
+            js_sys::JSON::parse(r#"{"subtree": true, "childList": true, "characterData": true, "attributes": true}"#);
+        let observer = web_sys::MutationObserver::new(count.into_js_value().unchecked_ref()).unwrap();
+        observer.observe_with_options(&self.root, options.unwrap().unchecked_ref()).unwrap();
+        changes
     }
 
     pub async fn until(&self, condition: impl Fn(&Self) -> bool) {

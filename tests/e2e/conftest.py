@@ -62,6 +62,10 @@ class App:
         expect(self.button("Send")).to_be_visible()
         expect(self.transcript.locator(".spinner, .typing")).to_have_count(0)
 
+    def give_token(self, token):
+        self.page.get_by_role("main").get_by_label("Token").fill(token)
+        self.page.keyboard.press("Enter")
+
     def chat(self, text):
         """Sends a message and waits for its run to end or pause."""
         self.send(text)

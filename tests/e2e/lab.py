@@ -155,6 +155,12 @@ def asking(**review):
     return {"human_review": HumanReview(**review)}
 
 
+def signed_with(secret):
+    from agno.os.authz import Authorization
+
+    return Authorization(verification_keys=[secret], algorithm="HS256")
+
+
 def build(db, origins):
     tools = [echo, explode, hold, create, context, delete_file, pay, send_email, read_clipboard, UserFeedbackTools()]
 
@@ -211,6 +217,7 @@ def build(db, origins):
             ),
         ],
         cors_allowed_origins=origins,
+        authorization="JWT_VERIFICATION_KEY" in os.environ and signed_with(os.environ["JWT_VERIFICATION_KEY"]),
         telemetry=False,
     )
 

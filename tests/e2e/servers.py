@@ -67,11 +67,16 @@ class Runlane:
 class Lab:
     """A real AgentOS whose model says what a test tells it to."""
 
-    def __init__(self, folder, origins, python=sys.executable, key=None):
+    def __init__(self, folder, origins, python=sys.executable, key=None, **env):
         self.port, self.key = free_port(), key
         self.url = f"http://localhost:{self.port}"
         self.command = [python, Path(__file__).with_name("lab.py"), str(self.port), folder / "lab.db", *origins]
-        self.env = {**os.environ, "PYTHONPATH": str(ROOT / "python"), **({"OS_SECURITY_KEY": key} if key else {})}
+        self.env = {
+            **os.environ,
+            "PYTHONPATH": str(ROOT / "python"),
+            **env,
+            **({"OS_SECURITY_KEY": key} if key else {}),
+        }
         self.start()
 
     def start(self):

@@ -82,8 +82,7 @@ def test_the_copied_curl_and_python_send_the_same_message(app, site, tmp_path, a
 
 
 def test_the_token_is_in_no_copy_and_no_file(app, secured):
-    app.open(secured, agent="solo").page.get_by_label("Token").fill(secured.key)
-    app.button("Connect").click()
+    app.open(secured, agent="solo").give_token(secured.key)
     app.chat(f"My key is {secured.key}")
     assert secured.key not in app.export("Include system prompts").path().read_text()
     app.chat("Hello")

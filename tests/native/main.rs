@@ -3,7 +3,9 @@
 #![allow(clippy::unwrap_used)]
 
 mod captures;
+mod commonmark;
 mod history;
+mod hostile;
 mod layers;
 mod markdown;
 mod outline;

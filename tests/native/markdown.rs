@@ -41,7 +41,7 @@ impl Page {
 }
 
 #[track_caller]
-fn check_cuts(source: &str, cuts: impl Iterator<Item = usize>) {
+pub fn check_cuts(source: &str, cuts: impl Iterator<Item = usize>) {
     let mut page = Page::default();
     for cut in cuts {
         page.show(&source[..cut], false);
@@ -94,7 +94,7 @@ fn long_blocks_freeze_from_the_inside_without_changing() {
 fn random_documents_in_random_pieces_give_a_single_parse() {
     let long = long_blocks(21);
     let short = "\n¦\n¦\n\n¦\r\n¦\r¦ ¦  ¦    ¦\t¦- ¦* ¦1. ¦2) ¦> ¦# ¦```¦~~~¦---¦===¦|¦| a | b |\n¦|-|-|\n¦**¦_¦`¦[¦]¦](¦)¦![¦\\¦\
-        text¦你¦<div>¦<br>¦<!--¦-->¦[a]: b¦[^n]¦[^n]: ¦https://a.example¦[ ] ¦~~¦&amp;";
+        text¦你¦<div>¦<br>¦<!--¦-->¦[a]: b¦[^n]¦[^n]: ¦https://a.example¦[ ] ¦~~¦&amp;¦$¦$$¦\\(¦\\)¦\\[¦\\]";
     let short: Vec<&str> = short.split('¦').collect();
     for seed in 0..std::env::var("MARKDOWN_SEEDS").map_or(400, |count| count.parse().unwrap()) {
         let mut random = fastrand::Rng::with_seed(seed);
@@ -168,4 +168,29 @@ fn what_models_write_reads_as_they_mean_it() {
 #[test]
 fn deep_nesting_keeps_its_text() {
     assert!(html(&("> ".repeat(10_000) + "deep")).contains("deep"));
+}
+
+#[test]
+fn maths_is_told_from_prices_and_code() {
+    let formulas = |source: &str| {
+        check_cuts(source, source.char_indices().map(|(cut, _)| cut));
+        html(source)
+            .split("data-tex=\"")
+            .skip(1)
+            .map(|rest| rest.split('"').next().unwrap().to_owned())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(formulas(r"$x^2$, $$a_1 * b_2$$, \( y_i \)th and \[z*w*v\]"), ["x^2", "a_1 * b_2", " y_i ", "z*w*v"]);
+    assert_eq!(formulas("\\[\n\\frac{a}{b}\n\\]"), ["\n\\frac{a}{b}\n"]);
+    for text in [
+        "It costs $5, or $10 with tax",
+        "$5-$10-$15",
+        "$HOME/$USER ${a}/${b}",
+        r"`$x$` `\(x\)` \\(x\\)",
+        "```\n\\(x\\) $y$\n```",
+    ] {
+        assert!(formulas(text).is_empty(), "{text}");
+        assert_eq!(html(text).matches('$').count(), text.matches('$').count(), "{text}");
+    }
+    assert!(html("**$5** or **$10**").contains("<strong>$5</strong> or <strong>$10</strong>"));
 }

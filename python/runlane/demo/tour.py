@@ -38,6 +38,10 @@ from agno.os import AgentOS
 app = AgentOS(agents=[Agent(name="Helper")]).get_app()
 ```
 
+Maths is typeset: tea cools as $T(t) = T_a + (T_0 - T_a) e^{-kt}$, so
+
+$$t = \\frac{1}{k} \\ln \\frac{T_0 - T_a}{T - T_a}$$
+
 A fence with no language is highlighted too:
 
 ```

@@ -5,11 +5,12 @@ mod pump;
 use gloo_net::http::{self, Request, RequestBuilder};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, Blob, BlobPropertyBag, FormData, RequestMode};
 
 pub use self::pump::{Frames, prepare};
 use super::address::Address;
-use super::error::ApiError;
+use super::error::{ApiError, MAX_REPLY_MB};
 
 use super::routes::{self, Body, Call, Method};
 use super::upload::Upload;
@@ -69,7 +70,10 @@ impl Client {
         if !response.ok() {
             return Err(self.refusal(response.status(), &response.text().await.unwrap_or_default(), &token));
         }
-        Ok((response.status(), response.binary().await.map_err(|_| no_reply(&signal))?))
+        let (status, reading) = (response.status(), web_sys::Response::from(response).array_buffer());
+        let body = JsFuture::from(reading.map_err(|_| ApiError::Unreachable)?).await.map_err(|_| no_reply(&signal))?;
+        let body = Uint8Array::new(&body);
+        if body.length() > MAX_REPLY_MB << 20 { Err(ApiError::TooLarge) } else { Ok((status, body.to_vec())) }
     }
 
     fn request(&self, call: &Call, token: &str, signal: Option<&AbortSignal>) -> Result<Request, ApiError> {

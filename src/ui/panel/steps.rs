@@ -60,7 +60,7 @@ fn Step(top: RunId, first: Row, row: Memo<Option<Row>>) -> impl IntoView {
             (LuMessageSquare, view! { {by()} <span class="cut words" dir="auto">{words}</span> }.into_any())
         }
         RowKind::Pause(part) => (LuHand, view! { <span class="cut">{move || asking(chat, part)}</span> }.into_any()),
-        RowKind::Ended => (LuFlag, (move || ending(&status.get())).into_any()),
+        RowKind::Ended => (LuFlag, (move || status.get().in_words()).into_any()),
     };
     let time = move || {
         let (at, is_coarse) = (row.get()?.at, chat.turn(turn, |turn| turn.coarse));
@@ -106,13 +106,4 @@ fn asking(chat: Chat, part: PartId) -> String {
             names => format!("Paused for {names}"),
         }
     })
-}
-
-fn ending(status: &Status) -> &'static str {
-    match status {
-        Status::Failed(_) => "Run failed",
-        Status::Cancelled => "Run cancelled",
-        Status::Interrupted => "Run interrupted",
-        _ => "Run completed",
-    }
 }

@@ -41,7 +41,7 @@ pub fn Header() -> impl IntoView {
                 <span class="on-narrow">
                     <IconButton icon=LuMenu label="Menu" attr:aria-expanded=aria(move || drawer.get()) on:click=move |_| drawer.set(!drawer.get()) />
                 </span>
-                <h1 class="on-wide"><a href=move || app.route_to(None, None).query()>"Runlane"</a></h1>
+                <h1 class="cut"><a href=move || app.route_to(None, None).query()>{app.deployment.get_value().title}</a></h1>
             </div>
             <nav class="pages row" aria-label="Pages">{Page::ALL.map(tab)}</nav>
             <div class="end row">

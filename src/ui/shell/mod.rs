@@ -42,7 +42,7 @@ pub fn Shell(deployment: Deployment) -> impl IntoView {
         };
         document().document_element().map(|root| root.set_attribute("data-theme", theme))
     });
-    Effect::new(move || document().set_title(&title(app.mark_counts())));
+    Effect::new(move || document().set_title(&title(app.deployment.get_value().title, app.mark_counts())));
     // Also for a link to where the address already is.
     let leave_recording = move |event: web_sys::MouseEvent| {
         if let Ok(Some(_)) = event_target::<web_sys::Element>(&event).closest("a[href^='?']") {
@@ -66,13 +66,14 @@ pub fn Shell(deployment: Deployment) -> impl IntoView {
                 <Centre />
                 <Comparison />
                 <files::FileIntake />
+                <p class="hidden" aria-live="polite">{app.announcement}</p>
             </main>
         </div>
     }
 }
 
-fn title(counts: [usize; 3]) -> String {
+fn title(name: String, counts: [usize; 3]) -> String {
     let counted = Mark::ALL.iter().zip(counts).filter(|(_, count)| *count > 0);
     let parts: Vec<_> = counted.map(|(mark, count)| format!("{count} {}", mark.word().to_lowercase())).collect();
-    if parts.is_empty() { "Runlane".into() } else { format!("({}) Runlane", parts.join(", ")) }
+    if parts.is_empty() { name } else { format!("({}) {name}", parts.join(", ")) }
 }

@@ -11,13 +11,21 @@ use crate::ui::pause::{DecisionView, PauseView};
 use crate::ui::process::{Lane, McpLane};
 use crate::ui::widgets::{Notice, Tone};
 
+/// The browser skips a group that is far from the screen.
+const GROUP: usize = 16;
+
 #[component]
 pub fn Parts(run: RunId) -> impl IntoView {
     let chat = Chat::get();
     let count = Memo::new(move |_| chat.run(run, |run| run.parts.len()));
-    let parts = move || chat.peek(|all| all[run].parts[..count.get()].to_vec());
     let part = move |id: PartId| view! { <div class="part" data-part=id.number()>{chat.peek(|all| part_view(id, &all[id]))}</div> };
-    view! { <For each=parts key=|id| *id children=part /> }
+    let group = move |from: usize| {
+        let to = Memo::new(move |_| count.get().min(from + GROUP));
+        let parts = move || chat.peek(|all| all[run].parts[from..to.get()].to_vec());
+        view! { <div class="group parts"><For each=parts key=|id| *id children=part /></div> }
+    };
+    let groups = Memo::new(move |_| count.get().div_ceil(GROUP));
+    view! { <div><For each=move || (0..groups.get()).map(|at| at * GROUP) key=|from| *from children=group /></div> }
 }
 
 /// A part never changes its kind, so this is decided once.

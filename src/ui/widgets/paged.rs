@@ -13,7 +13,9 @@ pub fn Paged<T: Copy + Eq + Hash + Send + Sync + 'static>(
     #[prop(into)] item: Callback<(T,), AnyView>,
 ) -> impl IntoView {
     let limit = RwSignal::new(page);
-    let hidden = Memo::new(move |_| items.with(Vec::len).saturating_sub(limit.get()));
+    // A growing list lets its first items go many at a time, since each time the rest are moved on the page.
+    let step = if from_end { page.div_ceil(2) } else { 1 };
+    let hidden = Memo::new(move |_| items.with(Vec::len).saturating_sub(limit.get()) / step * step);
     let shown = move || {
         items
             .with(|items| if from_end { &items[hidden.get()..] } else { &items[..items.len() - hidden.get()] }.to_vec())
