@@ -17,14 +17,16 @@ const MAX_BYTES: usize = 40_000;
 #[wasm_bindgen(inline_js = "
 export const load = () => import(new URL('vendor/highlight.min.js', document.baseURI)).then((module) => module.default);
 export const paint = (hljs, element, code, language) => {
-  if (hljs.getLanguage(language)) element.innerHTML = hljs.highlight(code, { language, ignoreIllegals: true }).value;
+  if (!hljs.getLanguage(language)) return false;
+  element.innerHTML = hljs.highlight(code, { language, ignoreIllegals: true }).value;
+  return true;
 };
 export const guess = (hljs, code, among) => hljs.highlightAuto(code, among.split(' ')).language;
 ")]
 extern "C" {
     fn load() -> js_sys::Promise;
     #[wasm_bindgen(catch)]
-    fn paint(hljs: &JsValue, element: &Element, code: &str, language: &str) -> Result<(), JsValue>;
+    fn paint(hljs: &JsValue, element: &Element, code: &str, language: &str) -> Result<bool, JsValue>;
     #[wasm_bindgen(catch)]
     fn guess(hljs: &JsValue, code: &str, among: &str) -> Result<Option<String>, JsValue>;
 }
@@ -37,23 +39,30 @@ thread_local! {
 pub fn highlight(piece: Element) {
     let start = || async { JsFuture::from(load()).await.ok() }.boxed_local().shared();
     let library = LIBRARY.with_borrow_mut(|library| library.get_or_insert_with(start).clone());
-    match library.peek() {
-        Some(loaded) => _ = loaded.as_ref().and_then(|hljs| colour(hljs, &piece)),
-        None => spawn_local(async move { _ = library.await.and_then(|hljs| colour(&hljs, &piece)) }),
+    let colour_own = move || piece.text_content().is_some_and(|code| show_coloured(&piece, &code));
+    if library.peek().is_some() {
+        colour_own();
+    } else {
+        spawn_local(library.map(move |_| _ = colour_own()));
     }
 }
 
-fn colour(hljs: &JsValue, piece: &Element) -> Option<()> {
+/// Puts `code` in `piece`, coloured. False if it cannot do that now, and has changed nothing.
+pub fn show_coloured(piece: &Element, code: &str) -> bool {
+    let hljs = LIBRARY.with_borrow(|library| library.as_ref()?.peek()?.clone());
+    hljs.filter(|_| code.len() <= MAX_BYTES).and_then(|hljs| colour(&hljs, piece, code)).unwrap_or(false)
+}
+
+fn colour(hljs: &JsValue, piece: &Element, code: &str) -> Option<bool> {
     let block = piece.closest(".code").ok()??;
-    let code = piece.text_content().filter(|code| code.len() <= MAX_BYTES)?;
     let stated = block.get_attribute("data-language").filter(|language| !language.is_empty());
     let language = stated.or_else(|| block.get_attribute("data-guess")).or_else(|| {
-        let language = guess(hljs, &code, LIKELY).ok()??;
+        let language = guess(hljs, code, LIKELY).ok()??;
         block.query_selector(".language").ok()??.set_text_content(Some(&language));
         if code.lines().count() >= ENOUGH_LINES {
             block.set_attribute("data-guess", &language).ok()?;
         }
         Some(language)
     })?;
-    paint(hljs, piece, &code, &language).ok()
+    paint(hljs, piece, code, &language).ok()
 }

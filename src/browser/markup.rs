@@ -4,7 +4,7 @@ use leptos::prelude::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlTemplateElement, Node, Text};
 
-use super::highlighter::highlight;
+use super::highlighter::{highlight, show_coloured};
 use super::observers::Arrivals;
 use super::typesetter::typeset;
 use super::{groups, selection};
@@ -12,10 +12,12 @@ use crate::markdown::{Edit, Patch, to_html};
 
 /// Less than this holds no block that is worth grouping.
 const LONG_BYTES: usize = 4_000;
+const FEW_PIECES: usize = 4;
 const SEEN: &str = "data-seen";
 
 pub struct Markup {
     root: Element,
+    has_content: bool,
     code_arrivals: Option<Arrivals>,
     /// The path and node of the last edit. The next is mostly to the same text.
     last: Option<(Vec<usize>, Node)>,
@@ -24,7 +26,7 @@ pub struct Markup {
 impl Markup {
     pub fn new(root: Element) -> Self {
         selection::watch();
-        Self { root, code_arrivals: None, last: None }
+        Self { root, has_content: false, code_arrivals: None, last: None }
     }
 
     pub fn apply(&mut self, patches: Vec<Patch>) {
@@ -45,14 +47,13 @@ impl Markup {
             }
             Edit::Code(code) => {
                 let piece: Element = target.unchecked_into();
-                let shown = piece.text_content().unwrap_or_default();
-                match code.strip_prefix(&shown) {
+                // Highlighting replaces every node, and a selection with them.
+                if piece.has_attribute(SEEN) && !selection::ends_in(&piece) && show_coloured(&piece, &code) {
+                    return Some(());
+                }
+                match code.strip_prefix(&piece.text_content().unwrap_or_default()) {
                     Some(added) => piece.append_with_str_1(added).ok()?,
                     None => piece.set_text_content(Some(&code)),
-                }
-                // Highlighting replaces every node, and a selection with them.
-                if piece.has_attribute(SEEN) && !selection::ends_in(&piece) {
-                    highlight(piece);
                 }
                 Some(())
             }
@@ -76,7 +77,12 @@ impl Markup {
                 groups::append(target.unchecked_ref(), &new)?;
                 long.iter().for_each(|block| _ = groups::regroup(block.unchecked_ref()));
                 formulas.iter().for_each(|formula| typeset(formula.unchecked_ref()));
-                code.iter().for_each(|piece| _ = self.watch_code(piece.unchecked_ref()));
+                // Code that is being written is nearly always in sight, and waiting to be told so would draw it twice.
+                let is_being_written = self.has_content && code.len() <= FEW_PIECES;
+                for piece in code.into_iter().map(JsCast::unchecked_into) {
+                    if is_being_written { show(piece) } else { _ = self.watch_code(&piece) }
+                }
+                self.has_content = true;
                 Some(())
             }
         }
@@ -84,11 +90,13 @@ impl Markup {
 
     fn watch_code(&mut self, piece: &Element) -> Option<()> {
         if self.code_arrivals.is_none() {
-            self.code_arrivals = Arrivals::new(|piece| {
-                let _ = piece.set_attribute(SEEN, "");
-                highlight(piece);
-            });
+            self.code_arrivals = Arrivals::new(show);
         }
         self.code_arrivals.as_ref().map(|arrivals| arrivals.await_arrival(piece))
     }
+}
+
+fn show(piece: Element) {
+    let _ = piece.set_attribute(SEEN, "");
+    highlight(piece);
 }

@@ -76,6 +76,9 @@ impl<'a> Json<'a> {
         if self.shape() != Shape::String {
             return String::new();
         }
+        if !self.0.contains('\\') {
+            return self.0[1..self.0.len() - 1].to_owned();
+        }
         serde_json::from_str::<Lossy>(self.0).map(|text| text.0.into_owned()).unwrap_or_default()
     }
 

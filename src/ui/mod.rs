@@ -22,7 +22,7 @@ use leptos_router::components::Router;
 use crate::state::Deployment;
 
 /// Memory otherwise grows 64 kB at a time, and each growth is slow. Pages that are never touched cost nothing.
-const RESERVED_BYTES: usize = 24 << 20;
+const RESERVED_BYTES: usize = 64 << 20;
 
 pub fn start() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(RESERVED_BYTES)));

@@ -47,7 +47,7 @@ def test_a_message_and_small_results_are_shown_as_what_they_are(app, lab):
     for at, shown in enumerate(("Empty text", "0", "false", "null")):
         card = app.card("Tool echo").nth(at)
         card.get_by_role("button").first.click()
-        expect(card).to_contain_text(re.compile(f"Result.*{shown}$"))
+        expect(card.locator(".tool-section > .fold-body").last).to_have_text(shown)
 
 
 def test_long_blocks_keep_their_order_and_can_be_found(app, lab):
@@ -118,7 +118,7 @@ def test_a_queue_that_waits_for_a_pause_is_told(app, lab):
 
 def test_narrow_scopes_leave_each_page_working_or_naming_what_is_missing(app, scoped):
     def token(*scopes):
-        return jwt.encode({"sub": "ada", "scopes": scopes}, SECRET, "HS256")
+        return jwt.encode({"sub": "ada", "scopes": scopes}, jwt.Key.load(SECRET, "HS256"), "HS256")
 
     page, main = app.page, app.page.get_by_role("main")
     app.open(scoped, agent="solo").give_token(token("agents:read"))

@@ -6,6 +6,10 @@ pytestmark = pytest.mark.soak
 
 KEEP_MEMORY = """const instantiate = WebAssembly.instantiateStreaming;
 WebAssembly.instantiateStreaming = (...given) => instantiate(...given).then(made => (window.memory = made.instance.exports.memory, made))"""  # noqa: E501
+# The app reserves more than it uses, so its size would hide a leak.
+TOUCHED_BYTES = """() => { const words = new Uint32Array(memory.buffer); let pages = 0;
+    for (let at = 0; at < words.length; at += 1024) pages += words.subarray(at, at + 1024).some(Boolean);
+    return pages * 4096 }"""
 
 
 def test_500_runs_and_switches_leave_memory_nodes_and_listeners_flat(app, context, lab):
@@ -31,7 +35,7 @@ def test_500_runs_and_switches_leave_memory_nodes_and_listeners_flat(app, contex
             for _ in range(3):
                 browser.send("HeapProfiler.collectGarbage")
             counts = browser.send("Memory.getDOMCounters")
-            heap, wasm = browser.send("Runtime.getHeapUsage")["usedSize"], page.evaluate("memory.buffer.byteLength")
+            heap, wasm = browser.send("Runtime.getHeapUsage")["usedSize"], page.evaluate(TOUCHED_BYTES)
             samples.append((counts["nodes"], counts["jsEventListeners"], heap >> 10, wasm >> 10))
             print(session * 5, "runs: nodes, listeners, heap kB, WebAssembly kB", samples[-1])
     assert all(last <= early * 1.2 for early, last in zip(samples[1], samples[-1], strict=True)), samples

@@ -71,7 +71,7 @@ fn table(runs: [Arc<Digest>; 2]) -> AnyView {
     let rows = Memo::new(move |_| rows.clone());
     let row = move |at: [Option<usize>; 2]| step_row([0, 1].map(|side| runs[side].steps.get(at[side]?)));
     view! {
-        <div class="comparison">
+        <div class="comparison" tabindex="0">
             {heads}
             <h3>"Prompt"</h3>
             {sides(texts(&left.prompt, &right.prompt))}

@@ -59,9 +59,9 @@ pub fn Shell(deployment: Deployment) -> impl IntoView {
         <div class="shell" class:collapsed=app.settings.sidebar_collapsed class:drawer-open=drawer style:--sidebar=move || format!("{}px", app.settings.sidebar_width.get().unwrap_or(SIDEBAR_WIDTH)) on:keydown=close_on_escape on:click=leave_recording>
             <header::Header />
             <Sidebar />
-            <Resizer label="Width of the sidebar" width=app.settings.sidebar_width usual=SIDEBAR_WIDTH limits=220..=480 toward=1 />
             <div class="scrim" on:click=move |_| drawer.set(false)></div>
             <main inert=drawer>
+                <Resizer label="Width of the sidebar" width=app.settings.sidebar_width usual=SIDEBAR_WIDTH limits=220..=480 toward=1 />
                 <banner::Banners />
                 <Centre />
                 <Comparison />

@@ -31,7 +31,7 @@ pub fn Tabs<T: Copy + PartialEq + Send + Sync + 'static>(
                 on:click=move |_| on_choose.run((tab,))
             >
                 {name}
-                {move || (count.get() > 0).then(|| view! { <span class="tag idle">{count.get()}</span> })}
+                <span class="tag idle" data-count=move || count.get().to_string()></span>
             </button>
         }
     };
