@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::json::{Fields, Json};
+use crate::json::{Fields, Json, JsonBuf};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -59,6 +59,8 @@ pub struct Entity {
     pub tools: Vec<String>,
     pub members: Vec<Entity>,
     pub instructions: String,
+    /// Its messages must be JSON of this schema.
+    pub input_schema: Option<JsonBuf>,
     /// It lives in the server's database, not in its code.
     pub is_stored: bool,
     /// A stored one that cannot run until it is published.
@@ -93,6 +95,7 @@ impl Entity {
             tools: fields.get("tools").get("tools").objects().map(|tool| tool.text("name")).collect(),
             members: members.collect(),
             instructions: lines(fields.get("system_message").get("instructions")),
+            input_schema: fields.get("input_schema").present().map(JsonBuf::from),
             is_stored: fields.get("is_component").is_true(),
             is_draft: fields.text("stage") == "draft",
             version: fields.get("current_version").count(),

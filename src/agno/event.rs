@@ -5,7 +5,7 @@ use super::media::{Media, Reference};
 use super::pause::{Decision, Pause};
 use super::step::{StepEvent, StepFailure};
 use super::tool::ToolCall;
-use crate::json::{Fields, JsonBuf, Shape};
+use crate::json::{Fields, Json, JsonBuf, Shape};
 
 #[derive(Clone, Debug)]
 pub struct Event {
@@ -59,6 +59,10 @@ pub enum EventKind {
         report: JsonBuf,
     },
     Tasks(Vec<Task>),
+    /// It may have rewritten the answer.
+    PostHookRan,
+    /// Questions that the user might ask next.
+    Followups(Vec<String>),
     Step(StepEvent),
     /// A workflow stopped at a step. What it asks comes with `Paused`, or only in history.
     StepPaused {
@@ -151,6 +155,7 @@ impl Origin {
 impl EventKind {
     fn read(name: &str, fields: &Fields) -> Self {
         let call = || ToolCall::read(&fields.get("tool").fields());
+        let done = |call| Self::ToolCompleted { call, media: Vec::new() };
         let model = || fields.get("model").some_text();
         match name {
             "RunContent" | "ReasoningContentDelta" => {
@@ -168,6 +173,13 @@ impl EventKind {
             "ToolCallStarted" => Self::ToolStarted(call()),
             "ToolCallCompleted" => Self::ToolCompleted { call: call(), media: Media::all_in(fields) },
             "ToolCallError" => Self::ToolFailed { call: call(), error: fields.get("error").display() },
+            "PostHookCompleted" => Self::PostHookRan,
+            "FollowupsCompleted" => Self::Followups(fields.get("followups").texts()),
+            // Work that the server does for a run takes time and has a result, as a tool does.
+            "MemoryUpdateStarted" => Self::ToolStarted(chore("Update memory", fields, "")),
+            "MemoryUpdateCompleted" => done(chore("Update memory", fields, "memories")),
+            "SessionSummaryStarted" => Self::ToolStarted(chore("Summarise session", fields, "")),
+            "SessionSummaryCompleted" => done(chore("Summarise session", fields, "session_summary")),
             "CustomEvent" => Self::ToolProgress { call_id: fields.text("tool_call_id"), report: own_fields(fields) },
             "TaskCreated" | "TaskUpdated" => Self::Tasks(vec![Task::read(fields)]),
             "TaskStateUpdated" => Self::Tasks(fields.get("tasks").objects().map(|task| Task::read(&task)).collect()),
@@ -184,6 +196,11 @@ impl EventKind {
             _ => StepEvent::read(name, fields).map_or(Self::Other, Self::Step),
         }
     }
+}
+
+fn chore(name: &str, fields: &Fields, result_key: &str) -> ToolCall {
+    let result = fields.get(result_key).present().map(JsonBuf::from);
+    ToolCall { id: name.into(), name: name.into(), args: Json::EMPTY.into(), result, ..ToolCall::default() }
 }
 
 /// What a tool put in its event, without the fields that every event has.

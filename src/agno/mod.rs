@@ -15,6 +15,7 @@ pub mod pause;
 pub mod redact;
 pub mod registry;
 pub mod routes;
+pub mod schema;
 pub mod session;
 pub mod snippet;
 pub mod step;

@@ -1,5 +1,6 @@
 //! What a server's code has registered: models, tools and MCP servers, and agents that a stored team may use.
 
+use super::schema;
 use crate::json::{Fields, Json, JsonBuf};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,16 +47,8 @@ impl ToolSpec {
         }
     }
 
-    /// `sku: string, limit?: integer`
     pub fn signature(&self) -> String {
-        let required = self.parameters.json().get("required").texts();
-        let parameter = |(name, schema): (&str, Json)| {
-            let options = schema.get("anyOf").objects().map(|option| option.text("type"));
-            let types: Vec<_> = schema.get("type").some_text().into_iter().chain(options).collect();
-            let optional = if required.iter().any(|key| key == name) { "" } else { "?" };
-            format!("{name}{optional}: {}", if types.is_empty() { "any".into() } else { types.join(" | ") })
-        };
-        self.parameters.json().get("properties").fields().iter().map(parameter).collect::<Vec<_>>().join(", ")
+        schema::signature(self.parameters.json())
     }
 }
 
@@ -131,12 +124,5 @@ mod tests {
         assert_eq!(serving(&["search", "read", "fetch"]).unwrap(), "web or docs");
         assert_eq!(serving(&["search"]), None);
         assert_eq!(serving(&["read"]).unwrap(), "docs");
-    }
-
-    #[test]
-    fn a_schema_is_summed_up() {
-        let schema = r#"{"parameters": {"required": ["a"], "properties":
-            {"a": {"type": "string"}, "b": {"anyOf": [{"type": "integer"}, {"type": "null"}]}, "c": {}}}}"#;
-        assert_eq!(ToolSpec::read(Json::parse(schema).unwrap()).signature(), "a: string, b?: integer | null, c?: any");
     }
 }

@@ -1,5 +1,7 @@
 //! Runs as the server stores them.
 
+use std::time::UNIX_EPOCH;
+
 use super::event::{Event, Metrics, Origin, Outcome};
 use super::media::Media;
 use super::pause::{Decision, Pause};
@@ -22,6 +24,7 @@ pub struct StoredRun {
     pub origin: Origin,
     pub status: StoredStatus,
     pub prompt: String,
+    regenerated_from: Option<String>,
     pub attachments: Vec<Media>,
     /// Milliseconds, as exact as a second.
     pub started_at: Option<f64>,
@@ -45,7 +48,9 @@ pub struct ModelReply {
 impl StoredRun {
     /// `None` unless `body` is a list.
     pub fn parse_list(body: &str) -> Option<Vec<Self>> {
-        Some(Json::parse_items(body)?.into_iter().map(|row| Self::read(&row.fields())).collect())
+        let mut rows: Vec<_> = Json::parse_items(body)?.into_iter().map(|row| Self::read(&row.fields())).collect();
+        keep_answers_not_replaced(&mut rows);
+        Some(rows)
     }
 
     pub fn of_row(row: &JsonBuf) -> Self {
@@ -84,7 +89,10 @@ impl StoredRun {
             status,
             prompt: prompt.map(Json::display).unwrap_or_default(),
             attachments: Media::all_in(&fields.get("input_media").fields()),
-            started_at: first_time.or_else(|| Some(first_prompt?.get("created_at").number()? * 1000.0)),
+            regenerated_from: fields.get("regenerated_from").some_text(),
+            started_at: first_time
+                .or_else(|| time(first_prompt?.get("created_at")))
+                .or_else(|| time(fields.get("created_at"))),
             replies,
             outcome: Outcome::read(fields),
             decisions: ["tools", "step_requirements"]
@@ -100,6 +108,30 @@ impl StoredRun {
 impl Outcome {
     pub fn member_runs(&self) -> Vec<StoredRun> {
         self.members.json().objects().map(|member| StoredRun::read(&member)).collect()
+    }
+}
+
+/// Milliseconds, from seconds or from ISO 8601.
+fn time(value: Json) -> Option<f64> {
+    let of_text =
+        || Some(humantime::parse_rfc3339_weak(&value.text()).ok()?.duration_since(UNIX_EPOCH).ok()?.as_secs_f64());
+    value.number().or_else(of_text).map(|seconds| seconds * 1000.0)
+}
+
+/// The server marks an answer as replaced even if its regeneration failed, and then stores its text as the failure's.
+fn keep_answers_not_replaced(rows: &mut [StoredRun]) {
+    for new in 0..rows.len() {
+        let Some(from) = &rows[new].regenerated_from else { continue };
+        let Some(old) = rows.iter().position(|row| row.origin.run_id == *from) else { continue };
+        let has_failed = matches!(rows[new].status, StoredStatus::Failed | StoredStatus::Cancelled);
+        if has_failed && rows[new].outcome.output.text == rows[old].outcome.output.text {
+            rows[new].outcome.output = Default::default();
+        }
+        if has_failed && rows[old].status == StoredStatus::Regenerated {
+            rows[old].status = StoredStatus::Completed;
+        } else if !has_failed && rows[old].status == StoredStatus::Completed {
+            rows[old].status = StoredStatus::Regenerated;
+        }
     }
 }
 

@@ -67,3 +67,10 @@ pub fn error_words(error: &JsonBuf) -> String {
     let message = wrapped.and_then(|(_, rest)| from_python(rest.split_once(", annotations=")?.0));
     message.map_or(text, |message| message.json().text())
 }
+
+/// Agno's own toolkits catch their errors and return them as results, which the server takes for successes.
+pub fn reported_error(result: &JsonBuf) -> Option<String> {
+    let text = result.json().start(800);
+    let in_object = || Fields::parse(&text)?.get("error").some_text();
+    if text.starts_with("Error ") || text.starts_with("Error:") { Some(text) } else { in_object() }
+}

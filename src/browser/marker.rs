@@ -7,8 +7,10 @@ use web_sys::Element;
 export function mark(within, words) {
   const ranges = [], texts = document.createTreeWalker(within, NodeFilter.SHOW_TEXT);
   while (words && texts.nextNode()) {
-    const node = texts.currentNode, at = node.data.toLowerCase().indexOf(words.toLowerCase());
-    if (at >= 0) ranges.push(new StaticRange({ startContainer: node, startOffset: at, endContainer: node, endOffset: at + words.length }));
+    const node = texts.currentNode, text = node.data.toLowerCase();
+    for (let at = -1; ranges.length < 500 && (at = text.indexOf(words.toLowerCase(), at + 1)) >= 0; ) {
+      ranges.push(new StaticRange({ startContainer: node, startOffset: at, endContainer: node, endOffset: at + words.length }));
+    }
   }
   CSS.highlights?.set('found', new Highlight(...ranges));
   return ranges[0]?.startContainer.parentElement;

@@ -96,6 +96,16 @@ impl Conversation {
         self.turn_mut(new).replaces = Some(old);
     }
 
+    /// A regeneration that did not finish gives the old answer its place back.
+    pub fn keep_replaced(&mut self, new: TurnId) {
+        let place = self.order.iter().position(|turn| *turn == new).filter(|_| self.root(new).status.is_cut_short());
+        if let (Some(place), Some(old)) = (place, self[new].replaces) {
+            self.turn_mut(new).replaces = None;
+            self.order.insert(place, old);
+            self.changes.insert(Change::Turns);
+        }
+    }
+
     /// Empties a turn, so that its run can be told again from the start.
     pub fn restart_turn(&mut self, turn: TurnId) {
         let old = self.root(turn);
@@ -141,6 +151,8 @@ impl Conversation {
             model_calls: Vec::new(),
             tasks: Vec::new(),
             references: Vec::new(),
+            followups: Vec::new(),
+            has_post_hook: false,
             begun_before: PartId(self.parts.len()),
             depth: parent.map_or(0, |parent| self[parent].depth + 1),
             children: Vec::new(),

@@ -64,6 +64,8 @@ pub struct Run {
     pub model_calls: Vec<Span>,
     pub tasks: Vec<Task>,
     pub references: Vec<Reference>,
+    pub followups: Vec<String>,
+    pub(super) has_post_hook: bool,
     /// It was asked for before this part began.
     pub(super) begun_before: PartId,
     pub(super) depth: usize,

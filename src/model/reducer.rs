@@ -21,8 +21,9 @@ impl Said {
         Self { bytes: self.bytes + text.len(), hash }
     }
 
-    fn rest_of(self, whole: &str) -> &str {
-        whole.split_at_checked(self.bytes).filter(|(head, _)| Self::default().and(head) == self).unwrap_or_default().1
+    /// `None` if `whole` does not start with what was said.
+    fn rest_of(self, whole: &str) -> Option<&str> {
+        whole.split_at_checked(self.bytes).filter(|(head, _)| Self::default().and(head) == self).map(|(_, rest)| rest)
     }
 }
 
@@ -66,6 +67,8 @@ impl Conversation {
             }
             EventKind::ToolFailed { call, error } => self.fail_tool(run, call, &error, now),
             EventKind::ToolProgress { call_id, report } => self.report_progress(run, &call_id, report),
+            EventKind::PostHookRan => self.run_notes(run).has_post_hook = true,
+            EventKind::Followups(questions) => self.run_mut(run).followups = questions,
             EventKind::Tasks(tasks) => self.update_tasks(run, tasks),
             EventKind::Step(step) => self.apply_step(run, step, now),
             EventKind::StepPaused { step_name } => self.pause_step(run, &step_name, now),
@@ -139,11 +142,25 @@ impl Conversation {
         self.run_mut(run).metrics = outcome.metrics;
         self.fail_steps(run, outcome.failed_steps, now);
         if self[run].status.is_active() {
+            self.drop_rewritten_text(run, &outcome.output.text);
             self.say_rest(run, outcome.output, now);
             if self[run].parent.is_none() {
                 self.gather_media(run, now);
             }
             self.end(run, Status::Completed, now);
+        }
+    }
+
+    /// A hook that redacts an answer does so after it has streamed. The final text is then the one to show.
+    fn drop_rewritten_text(&mut self, run: RunId, final_text: &str) {
+        if self[run].has_post_hook && !final_text.is_empty() && self[run].said.rest_of(final_text).is_none() {
+            let last_pause =
+                self.parts(run).rfind(|(_, part)| matches!(part.kind, PartKind::Pause(_))).map(|(id, _)| id);
+            let kept =
+                self.parts(run).filter(|(id, part)| Some(*id) < last_pause || !matches!(part.kind, PartKind::Text(_)));
+            let kept = kept.map(|(id, _)| id).collect();
+            let run = self.run_mut(run);
+            (run.parts, run.said) = (kept, Said::default());
         }
     }
 
@@ -156,7 +173,7 @@ impl Conversation {
     }
 
     pub(super) fn say_rest(&mut self, run: RunId, output: Output, now: f64) {
-        self.say(run, self[run].said.rest_of(&output.text), now);
+        self.say(run, self[run].said.rest_of(&output.text).unwrap_or_default(), now);
         self.attach(run, output, now);
     }
 

@@ -26,7 +26,15 @@ impl Session {
             self.sync().await;
             return Err("Another tab is answering this. If that tab was closed, try again in a minute or two.".into());
         };
-        let stored = self.client.read(&self.target().run(&run_id), StoredRun::parse).await.map_err(not_sent)?;
+        let stored =
+            self.client.read(&self.target().run(&run_id), StoredRun::parse).await.map_err(|error| {
+                match error.status() {
+                    Some(404) => {
+                        "The server has not stored this run, so it cannot go on. Give the agent or team a db.".into()
+                    }
+                    _ => not_sent(error),
+                }
+            })?;
         if stored.status != StoredStatus::Paused || stored.pause.identity() != asked {
             self.sync().await;
             return Err("This was answered somewhere else, so your answer was not sent.".into());

@@ -263,6 +263,7 @@ impl Follower {
                     );
                 }
                 conversation.close(self.turn, if is_stopped { Status::Cancelled } else { Status::Interrupted }, now());
+                conversation.keep_replaced(self.turn);
             });
         }
         self.update(|conversation| conversation.set_link(self.turn, Link::Normal));

@@ -37,7 +37,9 @@ impl Session {
             Ok(rows) => rows,
             Err(error) if is_first && error.status() == Some(404) => {
                 self.app.mark_idle(self, false);
-                return self.load.set(Load::Failed("The server has no such session. It may have been deleted.".into()));
+                return self.load.set(Load::Failed(
+                    "The server has no such session. It may have been deleted, or its agent may have no db.".into(),
+                ));
             }
             Err(error) if is_first => return self.load.set(Load::Failed(error.to_string())),
             Err(_) => return,

@@ -78,8 +78,9 @@ class Halfway(CustomEvent):
     percent: int = 50
 
 
-def echo(text: str):
-    return text
+def echo(text: str | bool | None):
+    # Agno turns the arguments "false" and "null" into values.
+    return text if isinstance(text, str) else json.dumps(text)
 
 
 def explode(reason: str):
@@ -137,6 +138,10 @@ class Trip(BaseModel):
     stops: list[str]
 
 
+def redact(run_output):
+    run_output.content = run_output.content.replace("hunter2", "[redacted]")
+
+
 def step(name, **review):
     def run(given):
         effects.append(
@@ -192,6 +197,8 @@ def build(db, origins):
             agent("Other", db=db),
             agent("Bare"),
             Agent(**basics("Planner"), db=db, output_schema=Trip),
+            Agent(**basics("Typed"), db=db, input_schema=Trip),
+            agent("Censor", db=db, post_hooks=[redact]),
         ],
         teams=[
             team("Crew", TeamMode.coordinate, squad),

@@ -57,8 +57,8 @@ def test_axe_finds_nothing_on_any_page_or_dialog(app, site, width, scheme):
     if width > 1100:
         audit(app.tab("Timeline"))
         app.tab("Results").get_by_role("button", name="All", exact=True).click()
-        audit(app.button("Open list_issues"))
-        audit_dialog(app.button("Open list_issues"))
+        audit(page.get_by_role("button", name="Open list_issues"))
+        audit_dialog(page.get_by_role("button", name="Open list_issues"))
     else:
         audit_dialog(app.button("Process (4)"), "Results", "Timeline")
         app.button("Menu").click()

@@ -99,3 +99,35 @@ def test_a_forked_team_session_shows_each_member_once(app, lab):
     expect(app.row(f"{prompt} (fork)")).to_contain_text("Active")
     expect(app.card("Alpha")).to_contain_text("From Alpha")
     expect(app.transcript.get_by_text("From the leader")).to_have_count(1)
+
+
+def test_what_a_post_hook_redacts_is_replaced(app, lab):
+    app.open(lab, agent="censor").chat(lab.script({"text": "The password is hunter2, I think"}))
+    for _ in ("live", "stored"):
+        app.shows("The password is [redacted], I think")
+        expect(app.page.get_by_role("main")).not_to_contain_text("hunter2")
+        app.reload()
+
+
+def test_a_regeneration_that_is_stopped_leaves_the_old_answer(app, lab):
+    prompt = app.open(lab, agent="solo").send(lab.script({"text": "Good ⏸ answer"}))
+    lab.release(prompt)
+    app.button("Regenerate").click()
+    expect(app.transcript).not_to_contain_text("Good answer")
+    app.shows("Good")
+    app.button("Stop").click()
+    lab.release(prompt)
+    for _ in ("live", "stored"):
+        app.shows(re.compile("Good answer.*Stopped.*Retry", re.S))
+        app.reload()
+
+
+def test_an_input_schema_gives_a_template(app, lab):
+    app.open(lab, agent="typed").button("Start from a template").click()
+    expect(app.message).to_have_value('{"city":"","stops":[]}')
+
+
+def test_an_error_that_a_tool_returns_gets_no_tick(app, lab):
+    calls = [["echo", {"text": '{"error": "Division by zero"}'}]]
+    app.open(lab, agent="solo").chat(lab.script({"calls": calls}, {"text": "End"}))
+    expect(app.card("Tool echo").get_by_role("img", name="Reported an error")).to_be_visible()

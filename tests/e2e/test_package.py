@@ -100,7 +100,7 @@ def test_the_page_is_not_cached_and_has_its_policy_as_a_header(http):
 
 @pytest.mark.parametrize(
     ("pattern", "is_immutable"),
-    [("*.wasm", True), ("tokens-*.css", True), ("boot.js", False), ("snippets/*/*.js", False), ("vendor/*.js", False)],
+    [("*.wasm", True), ("runlane-*.css", True), ("boot.js", False), ("snippets/*/*.js", False), ("vendor/*.js", False)],
 )
 def test_only_a_file_with_a_hash_in_its_name_is_immutable(http, pattern, is_immutable):
     path = next((ROOT / "dist").glob(pattern)).relative_to(ROOT / "dist").as_posix()

@@ -214,8 +214,7 @@ def test_on_agno_2_a_cut_connection_keeps_the_text_and_offers_retry(app, lab2):
 
 
 def test_an_agent_without_a_database_runs_in_the_foreground(app, secured):
-    app.open(secured, agent="bare").page.get_by_label("Token").fill("abc")
-    app.button("Connect").click()
+    app.open(secured, agent="bare").give_token(secured.key)
     prompt = app.send(secured.script({"text": "In front ⏸ and done"}))
     app.shows("In front")
     expect(app.page.get_by_text("A reload interrupts it")).to_be_visible()

@@ -82,7 +82,7 @@ def test_batch_delete_asks_first_and_a_failure_removes_nothing(app, lab):
         times=1,
     )
     app.button("Delete").click()
-    expect(dialog.get_by_role("alert")).to_contain_text("Not deleted. Locked")
+    expect(dialog.get_by_role("alert")).to_contain_text("Locked (HTTP 500)")
     expect(app.page.locator(".session")).to_have_count(3)
     app.button("Delete").click()
     expect(app.sessions.get_by_role("link")).to_have_text([re.compile(f"{tag} 2")])

@@ -6,6 +6,8 @@ pytestmark = pytest.mark.soak
 
 KEEP_MEMORY = """const instantiate = WebAssembly.instantiateStreaming;
 WebAssembly.instantiateStreaming = (...given) => instantiate(...given).then(made => (window.memory = made.instance.exports.memory, made))"""  # noqa: E501
+# Real typing fills the browser's undo stack, which keeps nodes of its own.
+TYPE = "(field, text) => (field.focus(), field.value = text, field.dispatchEvent(new Event('input', {bubbles: true})))"
 # The app reserves more than it uses, so its size would hide a leak.
 TOUCHED_BYTES = """() => { const words = new Uint32Array(memory.buffer); let pages = 0;
     for (let at = 0; at < words.length; at += 1024) pages += words.subarray(at, at + 1024).some(Boolean);
@@ -20,7 +22,7 @@ def test_500_runs_and_switches_leave_memory_nodes_and_listeners_flat(app, contex
     page, browser, samples = app.open(lab, team="crew").page, context.new_cdp_session(app.page), []
     for session in range(1, 101):
         for run in range(5):
-            page.locator("#message").fill(f"{prompt} {run}")
+            page.locator("#message").evaluate(TYPE, f"{prompt} {run}")
             page.keyboard.press("Enter")
             expect(page.locator(".turn", has_text=f"{prompt} {run}").locator(".footer")).to_be_visible()
             expect(page.locator(".send")).to_have_text("Send")

@@ -81,3 +81,17 @@ fn a_team_that_agno_2_cancelled_shows_no_cancel_notice_as_its_answer() {
     Played::stored(V2, "team-cancel")
         .check("Team Slow: Cancelled\n  thinks This needs a tool.\n  Slow <go>: Cancelled");
 }
+
+#[test]
+fn a_run_that_has_only_begun_starts_at_its_rows_time() {
+    let rows = r#"[{"run_id": "r", "agent_id": "a", "status": "RUNNING", "created_at": "2027-01-04T12:09:57Z"}]"#;
+    assert_eq!(StoredRun::parse_list(rows).unwrap()[0].started_at, Some(1_799_064_597_000.0));
+}
+
+#[test]
+fn a_failed_regeneration_does_not_take_the_old_answer() {
+    let rows = r#"[{"run_id": "old", "agent_id": "a", "status": "REGENERATED", "content": "Good"},
+        {"run_id": "new", "agent_id": "a", "status": "ERROR", "content": "Good", "regenerated_from": "old"}]"#;
+    let all = Played::of_rows("agent", StoredRun::parse_list(rows).unwrap()).conversation;
+    assert_eq!(all.turns().iter().map(|turn| all.answer(all[*turn].root)).collect::<Vec<_>>(), ["Good", ""]);
+}

@@ -154,3 +154,15 @@ fn a_token_changes_one_part_and_nothing_else() {
     let part = root.parts[0];
     assert_eq!(Vec::from_iter(played.conversation.take_changes()), [Change::Part(part)]);
 }
+
+#[test]
+fn memory_updates_and_followups_show() {
+    let played = Played::new("agent").then(made_up(&[
+        ("MemoryUpdateStarted", "{}"),
+        ("MemoryUpdateCompleted", r#"{"memories": [{"memory": "tea"}]}"#),
+        ("FollowupsCompleted", r#"{"followups": ["Which tea?"]}"#),
+        ("RunCompleted", "{}"),
+    ]));
+    played.check("unknown: Completed\n  Update memory{} -> [{\"memory\":\"tea\"}]");
+    assert_eq!(played.conversation.root(played.turn).followups, ["Which tea?"]);
+}

@@ -1,5 +1,6 @@
 //! What a run produced: results of tools, members' replies, media and sources.
 
+use super::timeline::THINKING_TOOLS;
 use crate::agno::media::{Media, MediaKind, Reference};
 use crate::json::{JsonBuf, Shape};
 use crate::markdown::{Content, detect, is_safe_link};
@@ -51,6 +52,7 @@ impl Conversation {
         for id in self.all_parts(top) {
             let (part, run) = (&self[id], &self[self[id].run]);
             let is_artifact = match &part.kind {
+                PartKind::Tool(tool) if THINKING_TOOLS.contains(&tool.name.as_str()) => false,
                 PartKind::Tool(tool) => tool.has_started && matches!(tool.state, ToolState::Done { .. }),
                 PartKind::Text(_) => run.status.has_ended() && self.conclusion(part.run) == Some(id),
                 PartKind::Structured(_) => true,

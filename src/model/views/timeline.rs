@@ -3,7 +3,7 @@
 use crate::model::{Conversation, PartId, PartKind, RunId, Status, ToolState};
 
 /// The tools of Agno's `ReasoningTools`, which do nothing but think.
-const THINKING_TOOLS: [&str; 2] = ["think", "analyze"];
+pub(super) const THINKING_TOOLS: [&str; 2] = ["think", "analyze"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {

@@ -40,7 +40,7 @@ pub fn FindBar() -> impl IntoView {
     let tally = move || match hits.with(Vec::len) {
         0 if focus.sought.get().is_none_or(|typed| typed.trim().is_empty()) => String::new(),
         0 => "No match".into(),
-        total => format!("{} of {total}", at.get() + 1),
+        total => format!("Place {} of {total}", at.get() + 1),
     };
     let excerpt = move || {
         let [before, found, after] = hits.with(|hits| Some(hits.get(at.get())?.excerpt.clone()))?;

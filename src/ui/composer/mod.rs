@@ -13,10 +13,13 @@ use crate::agno::entity::Kind;
 use crate::agno::routes::RunOptions;
 use crate::browser::files;
 use crate::model::Link;
-use crate::state::{App, Chat, SessionHandle};
+use crate::state::{App, Catalog, Chat, Load, SessionHandle};
 
 /// Safari ends a composition before the key that ended it, and marks that key with this code.
 const IME_KEY_CODE: u32 = 229;
+
+const GONE: &str = "The server no longer lists what this session was with. An agent that has neither an id nor a name \
+    gets a new id at each start.";
 
 pub fn focus_composer() {
     document().get_element_by_id("message").map(|field| field.unchecked_into::<web_sys::HtmlElement>().focus());
@@ -40,6 +43,11 @@ pub fn Composer(session: SessionHandle) -> impl IntoView {
         let name = app.catalog().and_then(|catalog| Some(catalog.entity(&entity.get())?.name.clone()));
         name.map_or("Write a message".into(), |name| format!("Message {name}"))
     };
+    let is_gone = Memo::new(move |_| {
+        let is_missing =
+            |catalog: std::sync::Arc<Catalog>| catalog.gaps.is_empty() && catalog.entity(&entity.get()).is_none();
+        session.get().load.get() == Load::Ready && app.catalog().is_some_and(is_missing)
+    });
     let on_key = move |event: web_sys::KeyboardEvent| {
         if event.key() == "Enter" && !event.shift_key() && !event.is_composing() && event.key_code() != IME_KEY_CODE {
             event.prevent_default();
@@ -78,6 +86,7 @@ pub fn Composer(session: SessionHandle) -> impl IntoView {
                     <div class="row"><p>{text}</p><span class="end"><IconButton icon=LuX label="Dismiss" on:click=move |_| problem.set(None) /></span></div>
                 </Notice>
             })}
+            {move || is_gone.get().then(|| view! { <Notice tone=Tone::Warning>{GONE}</Notice> })}
             <div class="composer">
                 <Folded open=options_open><options::Options session /></Folded>
                 <attachments::Attachments files=RwSignal::from(own.draft.files.clone()) />

@@ -105,7 +105,7 @@ fn card_body(listing: &Listing) -> AnyView {
             <small class="end">{entity.key.kind.name()}</small>
         </div>
         <p class="clamp muted" dir="auto">{entity.description.or(entity.role)}</p>
-        {facts(identity(listing))}
+        {facts([identity(listing), vec![("Model", entity.model.filter(|_| !entity.is_a2a).unwrap_or_default())]].concat())}
         {labels(listing)}
     }
     .into_any()

@@ -44,7 +44,8 @@ fn ArtifactCard(artifact: Artifact) -> impl IntoView {
     let (is_large, title, body) = (RwSignal::new(false), StoredValue::new(title), StoredValue::new(body));
     view! {
         <article class="artifact" aria-label=title.get_value()>
-            <button type="button" class="artifact-body" aria-haspopup="dialog" aria-label=format!("Open {}", title.get_value()) on:click=move |_| is_large.set(true)>
+            <button type="button" class="artifact-body" aria-haspopup="dialog" on:click=move |_| is_large.set(true)>
+                <span class="hidden">"Open "</span>
                 <span class="row">
                     <Icon icon />
                     <b class="cut">{title.get_value()}</b>

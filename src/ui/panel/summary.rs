@@ -17,11 +17,16 @@ pub fn usage(summary: &Summary) -> String {
         let hundredths_of_cents = (cost * 10_000.0).round() as u64;
         format!("${}.{:04}", hundredths_of_cents / 10_000, hundredths_of_cents % 10_000)
     });
-    [summary.tokens.map(|tokens| count(tokens as usize, "token")), cost]
-        .into_iter()
-        .flatten()
-        .map(|fact| format!(" · {fact}"))
-        .collect()
+    [
+        summary
+            .tokens
+            .map(|tokens| count(tokens as usize, "token") + if summary.members.is_empty() { "" } else { " in all" }),
+        cost,
+    ]
+    .into_iter()
+    .flatten()
+    .map(|fact| format!(" · {fact}"))
+    .collect()
 }
 
 #[component]

@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 
-use super::frame::{CancelButton, CardHead};
+use super::frame::{CancelButton, CardHead, InnerErrors};
 use super::{Directory, Lane, RunFace, TaskList};
+use crate::model::views::RowKind;
 use crate::model::{PartKind, RunId, Source, Status};
 use crate::state::{Chat, Focus, Scope};
 use crate::ui::content::excerpt::{first_words, latest_words, part_words};
@@ -40,13 +41,9 @@ pub fn RunCard(run: RunId) -> impl IntoView {
         }
     });
     let artifacts = Memo::new(move |_| chat.outline(turn, |all| all.artifacts(run)));
-    let tally = Memo::new(move |_| {
-        let (rows, summary) = chat.outline(turn, |all| (all.timeline(run), all.summary(run)));
-        let steps = rows.len() - 1 - usize::from(status.with(Status::has_ended) && rows.len() > 1);
-        (
-            steps,
-            summary.issues.iter().filter(|issue| issue.is_error && (issue.run != run || issue.part.is_some())).count(),
-        )
+    let steps = Memo::new(move |_| {
+        let rows = chat.outline(turn, |all| all.timeline(run));
+        rows.iter().filter(|row| !matches!(row.kind, RowKind::Started | RowKind::Ended)).count()
     });
     let panel = move |tab| match tab {
         Tab::Transcript => view! { <CardTranscript run /> }.into_any(),
@@ -55,7 +52,7 @@ pub fn RunCard(run: RunId) -> impl IntoView {
     };
     let count_of = move |tab| match tab {
         Tab::Transcript => 0,
-        Tab::Steps => tally.get().0,
+        Tab::Steps => steps.get(),
         Tab::Artifacts => artifacts.with(Vec::len),
     };
     // A step that runs an agent shows that agent's card in place of a preview.
@@ -106,9 +103,9 @@ pub fn RunCard(run: RunId) -> impl IntoView {
                     {move || match open.get() {
                         true => view! { <Badge run /> {(!is_step).then(|| view! { <InspectButton run /> })} }.into_any(),
                         false if is_step => ().into_any(),
-                        false => view! { <small class="cut">{move || format!("{} · {}", count(tally.get().0, "step"), count(artifacts.with(Vec::len), "artifact"))}</small> }.into_any(),
+                        false => view! { <small class="cut">{move || format!("{} · {}", count(steps.get(), "step"), count(artifacts.with(Vec::len), "artifact"))}</small> }.into_any(),
                     }}
-                    {move || (tally.get().1 > 0).then(|| view! { <span class="tag failed">{count(tally.get().1, "error")}</span> })}
+                    <InnerErrors run />
                     <CancelButton turn status />
                 </div>
             </Show>

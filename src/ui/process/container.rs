@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 
-use super::frame::CardHead;
+use super::frame::{CardHead, InnerErrors};
 use super::{RunFace, RunName};
 use crate::agno::step::StepKind;
 use crate::model::{RunId, Status};
@@ -15,9 +15,9 @@ pub fn StepContainer(run: RunId, kind: StepKind) -> impl IntoView {
     let (turn, name) = chat.peek(|all| (all[run].turn, all[run].name.clone()));
     let (open, status) = (RwSignal::new(true), Memo::new(move |_| chat.run(run, |run| run.status.clone())));
     Effect::new(move || _ = focus.leads_into(run).then(|| open.set(true)));
+    let shows_kind = kind != StepKind::Iteration && !name.eq_ignore_ascii_case(kind.name());
     let about = move || {
-        let facts =
-            [(kind != StepKind::Iteration).then(|| kind.name().to_owned()), chat.run(run, |run| run.task.clone())];
+        let facts = [shows_kind.then(|| kind.name().to_owned()), chat.run(run, |run| run.task.clone())];
         facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
     };
     view! {
@@ -26,6 +26,7 @@ pub fn StepContainer(run: RunId, kind: StepKind) -> impl IntoView {
                 <RunFace run />
                 <b class="cut"><RunName run /></b>
                 <small class="cut source">{about}</small>
+                <InnerErrors run />
             </CardHead>
             <Folded open><Parts run /></Folded>
             {move || if let Status::Failed(error) = status.get() { Some(view! { <p class="card-error">{error_text(&error)}</p> }) } else { None }}

@@ -2,9 +2,11 @@
 
 use leptos::prelude::*;
 
-use crate::model::{Link, Status, TurnId};
+use crate::model::views::Issue;
+use crate::model::{Link, RunId, Status, TurnId};
 use crate::state::{App, Chat, Focus, PanelTab, Scope, SessionHandle};
-use crate::ui::widgets::{Chevron, Look, StatusTag, aria};
+use crate::ui::widgets::figures::count;
+use crate::ui::widgets::{Chevron, Look, StatusTag, aria, tag};
 
 /// Opening a card selects it, and the results then follow it.
 #[component]
@@ -36,6 +38,16 @@ pub fn CardHead(
             </span>
         </button>
     }
+}
+
+/// How many errors there are inside a run, which may itself have gone well.
+#[component]
+pub fn InnerErrors(run: RunId) -> impl IntoView {
+    let chat = Chat::get();
+    let turn = chat.peek(|all| all[run].turn);
+    let is_inner = move |issue: &&Issue| issue.is_error && (issue.run != run || issue.part.is_some());
+    let errors = Memo::new(move |_| chat.outline(turn, |all| all.summary(run)).issues.iter().filter(is_inner).count());
+    move || (errors.get() > 0).then(|| tag("failed", count(errors.get(), "error")))
 }
 
 /// AgentOS cannot cancel one member alone.

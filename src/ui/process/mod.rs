@@ -8,6 +8,7 @@ mod mcp;
 mod naming;
 mod tasks;
 
+pub use frame::InnerErrors;
 pub use lane::{Lane, McpLane, ProcessList, process_count, provide_mcp_groups};
 pub use naming::{Directory, RunFace, RunName};
 pub use tasks::TaskList;

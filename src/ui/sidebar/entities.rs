@@ -1,4 +1,5 @@
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 
 use crate::agno::entity::{Entity, Kind};
 use crate::state::{App, Catalog};
@@ -19,8 +20,18 @@ pub fn describe(entity: &Entity) -> String {
 pub fn Entities() -> impl IntoView {
     let app = App::get();
     let groups = [(Kind::Agent, "Agents"), (Kind::Team, "Teams"), (Kind::Workflow, "Workflows")];
+    let (list, chosen) = (NodeRef::<leptos::html::Nav>::new(), Memo::new(move |_| app.list_scope()));
+    Effect::new(move |_| {
+        chosen.track();
+        let list = list.get()?;
+        // Measuring costs a layout, and a short list needs none.
+        let row: web_sys::HtmlElement = list.query_selector("[aria-current]:nth-child(n+7)").ok()??.unchecked_into();
+        let is_in_sight =
+            (0..list.client_height() - row.offset_height()).contains(&(row.offset_top() - list.scroll_top()));
+        (!is_in_sight).then(|| list.set_scroll_top(row.offset_top() - list.client_height() / 2))
+    });
     view! {
-        <nav class="entities" aria-label="Agents, teams and workflows">
+        <nav node_ref=list class="entities" aria-label="Agents, teams and workflows">
             {move || app.catalog().map(|catalog| groups.map(|(kind, title)| group(app, &catalog, kind, title)).collect_view())}
         </nav>
     }

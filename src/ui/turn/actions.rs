@@ -34,6 +34,25 @@ pub fn Footer(turn: TurnId, run: RunId) -> impl IntoView {
     }
 }
 
+#[component]
+pub fn Followups(turn: TurnId, run: RunId) -> impl IntoView {
+    let (chat, session) = (Chat::get(), SessionHandle::find());
+    let questions = Memo::new(move |_| {
+        let is_due =
+            chat.turns(|turns| turns.last() == Some(&turn)) && session.is_some_and(|session| session.get().can_send());
+        if is_due { chat.run(run, |run| run.followups.clone()) } else { Vec::new() }
+    });
+    let ask = move |question: String| {
+        button("", question.clone(), move || _ = session.map(|it| it.get().send_suggestion(question.clone())))
+    };
+    move || {
+        questions.with(|all| {
+            (!all.is_empty())
+                .then(|| view! { <div class="row wrap followups">{all.iter().cloned().map(ask).collect_view()}</div> })
+        })
+    }
+}
+
 fn compare_buttons(turn: TurnId) -> Option<AnyView> {
     let (chat, app) = (Chat::get(), use_context::<App>()?);
     let digest = move |turn| chat.peek(|all| all.digest(turn).into());

@@ -6,7 +6,7 @@ use crate::agno::event::Metrics;
 use crate::model::{RunId, Status};
 use crate::state::{Chat, SessionHandle};
 use crate::ui::widgets::figures::{count, duration};
-use crate::ui::widgets::{Notice, Tone};
+use crate::ui::widgets::{Notice, Tone, note, tag};
 
 pub fn error_text(error: &str) -> String {
     if error.trim().is_empty() { "It failed, and the server gave no reason.".into() } else { error.to_owned() }
@@ -36,7 +36,8 @@ pub fn Ending(run: RunId) -> impl IntoView {
             </Notice>
         }
         .into_any(),
-        Status::Cancelled => view! { <p><span class="tag idle">"Stopped"</span></p> }.into_any(),
+        Status::Cancelled => view! { <div class="row">{tag("idle", "Stopped")} {retry()}</div> }.into_any(),
+        Status::Completed if chat.peek(|all| all[run].parts.is_empty()) => note("The reply was empty."),
         _ => ().into_any(),
     }
 }

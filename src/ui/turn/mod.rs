@@ -14,7 +14,7 @@ pub use self::ending::{Badge, error_text};
 pub use self::parts::Parts;
 pub use self::tool::ToolCard;
 use super::content::MediaView;
-use super::process::{RunFace, RunName, TaskList, provide_mcp_groups};
+use super::process::{InnerErrors, RunFace, RunName, TaskList, provide_mcp_groups};
 use super::widgets::{Look, StatusIcon};
 use crate::agno::entity::Kind;
 use crate::model::{Link, RunId, Status, TurnId};
@@ -71,6 +71,7 @@ fn Reply(turn: TurnId, run: RunId) -> impl IntoView {
                 <b class="cut"><RunName run /></b>
                 {label.map(|label| view! { <small>{label}</small> })}
                 <StatusIcon look />
+                {label.map(|_| view! { <InnerErrors run /> })}
                 <InspectButton run />
             </div>
             <TaskList run />
@@ -81,6 +82,7 @@ fn Reply(turn: TurnId, run: RunId) -> impl IntoView {
             <div class="link-note" role="status">{move || link_note().map(|note| view! { <span class="tag input">{note}</span> })}</div>
             <ending::Ending run />
             <actions::Footer turn run />
+            <actions::Followups turn run />
         </div>
     }
 }

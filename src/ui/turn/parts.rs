@@ -17,14 +17,15 @@ const GROUP: usize = 16;
 #[component]
 pub fn Parts(run: RunId) -> impl IntoView {
     let chat = Chat::get();
-    let count = Memo::new(move |_| chat.run(run, |run| run.parts.len()));
+
     let part = move |id: PartId| view! { <div class="part" data-part=id.number()>{chat.peek(|all| part_view(id, &all[id]))}</div> };
     let group = move |from: usize| {
-        let to = Memo::new(move |_| count.get().min(from + GROUP));
-        let parts = move || chat.peek(|all| all[run].parts[from..to.get()].to_vec());
-        view! { <div class="group parts"><For each=parts key=|id| *id children=part /></div> }
+        let parts = Memo::new(move |_| {
+            chat.run(run, |run| run.parts.iter().skip(from).take(GROUP).copied().collect::<Vec<_>>())
+        });
+        view! { <div class="group parts"><For each=move || parts.get() key=|id| *id children=part /></div> }
     };
-    let groups = Memo::new(move |_| count.get().div_ceil(GROUP));
+    let groups = Memo::new(move |_| chat.run(run, |run| run.parts.len().div_ceil(GROUP)));
     view! { <div><For each=move || (0..groups.get()).map(|at| at * GROUP) key=|from| *from children=group /></div> }
 }
 

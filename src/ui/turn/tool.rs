@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 
-use crate::agno::tool::error_words;
+use crate::agno::tool::{error_words, reported_error};
 use crate::json::JsonBuf;
 use crate::model::{PartId, Tool, ToolState};
 use crate::state::{Chat, Focus};
@@ -33,6 +33,7 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
     let remark = move || {
         let text = tool.with(|tool| match &tool.as_ref()?.state {
             ToolState::Failed { error } => Some(clip(error_words(error).trim(), 200)),
+            ToolState::Done { result } => reported_error(result).map(|text| clip(&text, 200)),
             ToolState::Rejected { note: Some(note) } => Some(format!("Rejected: {note}")),
             ToolState::Rejected { note: None } => Some("Rejected. It did not run.".into()),
             ToolState::NotRun => Some("Approved, but the run ended with no result for it. It did not run.".into()),

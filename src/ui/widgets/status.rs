@@ -2,6 +2,7 @@ use icondata_lu::{LuBan, LuCheck, LuCircleAlert, LuCirclePause, LuCircleStop, Lu
 use leptos::prelude::*;
 
 use super::Icon;
+use crate::agno::tool::reported_error;
 use crate::model::{Status, ToolState};
 
 /// How a state shows: always a word and an icon, never a colour alone.
@@ -36,6 +37,9 @@ impl Look {
             ToolState::Running => Self::of_run(&Status::Running),
             ToolState::AwaitingInput => Self::of_run(&Status::Paused),
             ToolState::Approved => Self::new("Approved", "idle", LuClock),
+            ToolState::Done { result } if reported_error(result).is_some() => {
+                Self::new("Reported an error", "input", LuTriangleAlert)
+            }
             ToolState::Done { .. } => Self::of_run(&Status::Completed),
             ToolState::Failed { .. } => Self::new("Failed", "failed", LuCircleAlert),
             ToolState::Rejected { .. } => Self::new("Rejected", "idle", LuBan),
