@@ -57,7 +57,7 @@ impl FrameDecoder {
         loop {
             match self.0.next(bytes)? {
                 Ok(SseEvent::Message(message)) => {
-                    return Some(read(Raw { name: message.event.into(), data: message.data }));
+                    return Some(read(Raw { name: message.event.trim().into(), data: message.data }));
                 }
                 Ok(SseEvent::Retry(_)) => {}
                 Err(_) => return Some(Frame::TooLarge),

@@ -56,6 +56,12 @@ pub fn append(parent: &Element, new: &Node) -> Option<()> {
                 if !is_grouped && parent.tag_name() == "TBODY" {
                     fix_columns(parent);
                 }
+                if parent.tag_name() == "OL" {
+                    // A group counts from one by itself.
+                    let start = parent.get_attribute("start").and_then(|start| start.parse().ok()).unwrap_or(1);
+                    let number: u32 = start + alone + (parent.child_nodes().length() - alone) * size;
+                    node.unchecked_ref::<Element>().set_attribute("value", &number.to_string()).ok()?;
+                }
                 let group = document().create_element("div").ok()?;
                 group.set_class_name(CLASS);
                 group.set_attribute("role", "none").ok()?;

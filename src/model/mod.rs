@@ -12,6 +12,7 @@ mod reducer;
 mod replay;
 mod run_file;
 mod steps;
+mod telling;
 mod thinking;
 mod tools;
 pub mod views;

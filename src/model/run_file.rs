@@ -27,6 +27,8 @@ pub struct RunFile {
     pub is_stream: bool,
     /// It is a raw stream that stops in the middle of an event or a run.
     pub is_cut: bool,
+    /// How many events of a raw stream could not be read.
+    pub skipped: usize,
 }
 
 /// One turn. It is played from its log if that has anything, and else from its rows.
@@ -76,9 +78,11 @@ impl RunFile {
     fn read_stream(text: &str) -> Result<Self, String> {
         let (mut decoder, mut runs, mut is_cut) =
             (FrameDecoder::default(), Vec::<(EntityRef, String, Vec<Raw>)>::new(), true);
+        let mut skipped = 0;
         // An editor may have trimmed the blank line that ends the last event.
         for mut bytes in [text.as_bytes(), b"\n\n"] {
             while let Some(frame) = decoder.next(&mut bytes) {
+                skipped += usize::from(matches!(frame, Frame::Unreadable | Frame::TooLarge));
                 let Frame::Event(event, raw) = frame else { continue };
                 let origin = &event.origin;
                 let is_top = origin.parent_run_id.is_none() && origin.step_id.is_none();
@@ -107,7 +111,7 @@ impl RunFile {
         if turns.is_empty() {
             Err(FOREIGN.into())
         } else {
-            Ok(Self { turns, is_stream: true, is_cut, ..Self::default() })
+            Ok(Self { turns, is_stream: true, is_cut, skipped, ..Self::default() })
         }
     }
 

@@ -57,6 +57,12 @@ def test_long_blocks_keep_their_order_and_can_be_found(app, lab):
     for _ in ("live", "stored"):
         app.shows("item-259")
         assert app.transcript.locator("td, li").all_text_contents() == re.findall(r"\w+-\d+", text)
+        assert app.transcript.locator("li[value]").evaluate_all("all => all.map(li => li.value)") == [
+            101,
+            151,
+            201,
+            251,
+        ]
         app.page.keyboard.press("Control+f")
         app.page.keyboard.type("row-170")
         expect(app.transcript.get_by_text("row-170", exact=True).first).to_be_in_viewport()

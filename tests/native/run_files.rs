@@ -92,6 +92,8 @@ fn a_version_1_file_opens_also_when_an_editor_saved_it_again() {
 fn a_cut_stream_opens_as_far_as_it_goes() {
     let stream = read(V3, "team-delegate.sse");
     assert!(!RunFile::read(stream.trim_end()).unwrap().is_cut);
+    assert!(!RunFile::read(&stream.replace("Completed\n", "Completed \r\n")).unwrap().is_cut);
+    assert_eq!(RunFile::read(&stream.replacen("data: {", "data: ", 2)).unwrap().skipped, 2);
     for cut in (600..stream.len() - 10).step_by(997).map(|at| &stream[..stream.floor_char_boundary(at)]) {
         assert!(RunFile::read(cut).unwrap().is_cut);
         let played = open(cut, 1);

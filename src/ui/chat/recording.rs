@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::workbench::Workbench;
 use crate::state::{App, Archive, Chat, Focus, Player, Recording};
 use crate::ui::process::Directory;
-use crate::ui::widgets::figures::whole_seconds;
+use crate::ui::widgets::figures::{count, whole_seconds};
 use crate::ui::widgets::{Icon, IconButton, Notice, Tone, button, tag, waiting};
 
 const SPEEDS: [(&str, f64); 5] = [("0.5", 0.5), ("1", 1.0), ("2", 2.0), ("4", 4.0), ("16", 16.0)];
@@ -58,10 +58,16 @@ fn controls(stored: StoredValue<Rc<Player>, LocalStorage>) -> AnyView {
     };
     let time =
         Memo::new(move |_| format!("{} of {}", whole_seconds(position.get() / 1000.0), whole_seconds(length / 1000.0)));
-    let cut = "This stream stops before its run ended. It is shown as far as it goes.";
+    let damage = match (player.file.is_cut, player.file.skipped) {
+        (true, 0 | 1) => Some("This stream stops before its run ended. It is shown as far as it goes.".into()),
+        (false, 0) => None,
+        (_, skipped) => {
+            Some(format!("{} in this stream could not be read as JSON. The rest is shown.", count(skipped, "event")))
+        }
+    };
     view! {
         <div class="player column">
-            {player.file.is_cut.then(|| view! { <Notice tone=Tone::Warning>{cut}</Notice> })}
+            {damage.map(|text| view! { <Notice tone=Tone::Warning>{text}</Notice> })}
             <div class="box" role="group" aria-label="Recording">
                 <div class="row">
                     {tag("team", "Recording")}

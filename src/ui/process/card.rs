@@ -101,11 +101,12 @@ pub fn RunCard(run: RunId) -> impl IntoView {
             <Show when=move || has_foot.get()>
                 <div class="row card-foot">
                     {move || match open.get() {
-                        true => view! { <Badge run /> {(!is_step).then(|| view! { <InspectButton run /> })} }.into_any(),
+                        true => view! { <Badge run /> }.into_any(),
                         false if is_step => ().into_any(),
                         false => view! { <small class="cut">{move || format!("{} · {}", count(steps.get(), "step"), count(artifacts.with(Vec::len), "artifact"))}</small> }.into_any(),
                     }}
                     <InnerErrors run />
+                    {move || (open.get() && !is_step).then(|| view! { <InspectButton run /> })}
                     <CancelButton turn status />
                 </div>
             </Show>

@@ -1,6 +1,7 @@
 //! The frame of the page.
 
 mod banner;
+mod commands;
 mod files;
 mod header;
 mod palette;

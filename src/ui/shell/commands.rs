@@ -1,0 +1,156 @@
+//! What the palette lists, and what choosing it does.
+
+use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::KeyboardEvent;
+
+use super::palette::{Open, shown};
+use super::pick_recording;
+use crate::agno::session::SessionEntry;
+use crate::browser::clock::Sleep;
+use crate::state::{App, Focus, Instrument, Page, Route, Theme};
+use crate::ui::widgets::figures::clip;
+use crate::ui::widgets::{aria, matches_search, note};
+
+const MAX_SHOWN: usize = 50;
+
+#[derive(Clone, PartialEq)]
+enum Action {
+    Go(Route),
+    Find,
+    Inspect,
+    Export,
+    OpenRecording,
+    PlayDemo,
+    Sidebar,
+    Panel,
+    Theme(Theme),
+    Shortcuts,
+}
+
+#[derive(Clone, PartialEq)]
+struct Command {
+    label: String,
+    kind: &'static str,
+    keywords: String,
+    action: Action,
+}
+
+fn actions(app: App, focus: Option<Focus>) -> Vec<Command> {
+    let has_run = focus.is_some_and(|focus| focus.turn().is_some());
+    let actions = [
+        (app.catalog().is_some(), "New chat", Action::Go(app.route_to(app.list_scope(), None))),
+        (has_run, "Find in conversation", Action::Find),
+        (has_run, "Inspect run", Action::Inspect),
+        (has_run, "Export run", Action::Export),
+        (true, "Open recording", Action::OpenRecording),
+        (true, "Watch the demo", Action::PlayDemo),
+        (true, "Show or hide the sidebar", Action::Sidebar),
+        (focus.is_some(), "Show or hide the run details", Action::Panel),
+        (true, "Light theme", Action::Theme(Theme::Light)),
+        (true, "Dark theme", Action::Theme(Theme::Dark)),
+        (true, "System theme", Action::Theme(Theme::System)),
+        (true, "Keyboard shortcuts", Action::Shortcuts),
+    ];
+    let command = |kind, label: &str, action| Command { label: label.into(), kind, keywords: String::new(), action };
+    let pages = Page::ALL.map(|page| command("page", page.name(), Action::Go(Route { page, ..app.route.get() })));
+    pages
+        .into_iter()
+        .chain(actions.into_iter().filter(|it| it.0).map(|(_, label, action)| command("action", label, action)))
+        .collect()
+}
+
+fn perform(action: Action, app: App, focus: Option<Focus>, open: RwSignal<Option<Open>>) -> Option<()> {
+    open.set(None);
+    match action {
+        Action::Go(route) => app.go(route, false),
+        Action::Find => focus?.sought.set(Some(String::new())),
+        Action::Inspect => focus?.instrument.set(Some(Instrument::Inspect(focus?.root()?))),
+        Action::Export => focus?.instrument.set(Some(Instrument::Export(focus?.turn()?))),
+        Action::OpenRecording => pick_recording(),
+        Action::PlayDemo => app.play_demo(),
+        Action::Sidebar => app.settings.sidebar_collapsed.set(!app.settings.sidebar_collapsed.get()),
+        Action::Panel => app.settings.panel_collapsed.set(!app.settings.panel_collapsed.get()),
+        Action::Theme(theme) => app.settings.theme.set(theme),
+        Action::Shortcuts => open.set(Some(Open::Shortcuts)),
+    }
+    Some(())
+}
+
+#[component]
+pub fn Commands(open: RwSignal<Option<Open>>) -> impl IntoView {
+    let (app, focus) = (App::get(), shown(expect_context()));
+    let (typed, at, inventory) = (RwSignal::new(String::new()), RwSignal::new(0_usize), app.use_inventory());
+    let sessions = RwSignal::new(Vec::<SessionEntry>::new());
+    Effect::new(move || {
+        let name = typed.get();
+        at.set(0);
+        spawn_local(async move {
+            Sleep::new(if name.is_empty() { 0 } else { 200 }).await;
+            if name.is_empty() || typed.try_get_untracked().as_ref() == Some(&name) {
+                let mut found = app.search_sessions(Some(name.trim()).filter(|name| !name.is_empty())).await;
+                sessions.try_update(|known| {
+                    found.retain(|entry| known.iter().all(|other| other.id != entry.id));
+                    known.extend(found);
+                });
+            }
+        });
+    });
+    let commands = Memo::new(move |_| {
+        let entities =
+            app.catalog().map(|catalog| catalog.entities.clone()).unwrap_or_default().into_iter().map(|entity| {
+                let labels = inventory
+                    .get()
+                    .and_then(|inventory| Some(inventory.remote(&entity.key)?.labels()))
+                    .unwrap_or_default();
+                let (kind, keywords) = (entity.key.kind.name(), format!("{} {labels}", entity.key.id));
+                Command { label: entity.name, kind, keywords, action: Action::Go(app.route_to(Some(entity.key), None)) }
+            });
+        let sessions = sessions.get().into_iter().map(|entry| {
+            let action = Action::Go(app.route_to(Some(entry.entity), Some(entry.id)));
+            Command { label: clip(&entry.name, 200), kind: "session", keywords: String::new(), action }
+        });
+        let is_wanted =
+            |it: &Command| typed.with(|typed| matches_search(&[&it.label, it.kind, &it.keywords].join(" "), typed));
+        entities.chain(actions(app, focus)).chain(sessions).filter(is_wanted).take(MAX_SHOWN).collect::<Vec<_>>()
+    });
+    let choose =
+        move |index: usize| _ = commands.get().get(index).map(|it| perform(it.action.clone(), app, focus, open));
+    let on_key = move |event: KeyboardEvent| {
+        let total = commands.with(Vec::len).max(1);
+        match event.key().as_str() {
+            "ArrowDown" => at.set((at.get() + 1) % total),
+            "ArrowUp" => at.set((at.get() + total - 1) % total),
+            "Enter" if !event.is_composing() => choose(at.get()),
+            _ => return,
+        }
+        event.prevent_default();
+        document()
+            .get_element_by_id(&format!("command-{}", at.get()))
+            .inspect(|option| option.scroll_into_view_with_bool(false));
+    };
+    let option = move |(index, command): (usize, Command)| {
+        view! {
+            <li id=format!("command-{index}") class="item row" role="option" aria-selected=aria(move || at.get() == index) on:click=move |_| choose(index)>
+                <span class="cut" dir="auto">{command.label}</span>
+                <small class="end">{command.kind}</small>
+            </li>
+        }
+    };
+    let is_empty = move || commands.with(Vec::is_empty);
+    view! {
+        <input
+            role="combobox"
+            aria-label="Search and commands"
+            placeholder="Agents, sessions, pages and actions"
+            autofocus
+            aria-expanded=aria(move || !is_empty())
+            aria-controls="commands"
+            aria-activedescendant=move || (!is_empty()).then(|| format!("command-{}", at.get()))
+            bind:value=typed
+            on:keydown=on_key
+        />
+        <ul id="commands" role="listbox" aria-label="Matches" hidden=is_empty>{move || commands.get().into_iter().enumerate().map(option).collect_view()}</ul>
+        {move || is_empty().then(|| note("Nothing matches that."))}
+    }
+}
