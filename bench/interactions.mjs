@@ -13,7 +13,7 @@ await cdp.send('Performance.enable', { timeDomain: 'threadTicks' });
 // Playwright's own searches run on the main thread too, so only frames that ran the app's code count.
 await page.addInitScript(() => {
   window.slow = [];
-  const isOurs = (frame) => frame.scripts.some(({ sourceURL }) => sourceURL.includes('runlane-app'));
+  const isOurs = (frame) => frame.scripts.some(({ sourceURL, invoker }) => sourceURL.includes('runlane-app') || invoker.includes('FileReader'));
   new PerformanceObserver((list) => slow.push(...list.getEntries().filter(isOurs))).observe({ type: 'long-animation-frame' });
   new PerformanceObserver((list) => slow.push(...list.getEntries())).observe({ type: 'event', durationThreshold: 16 });
 });
@@ -82,18 +82,23 @@ await named('Compare').click();
 await time('Compare two such runs', () => named('Compare').click());
 
 await open();
-await run('long-table');
 await run('long-list');
-await button('Inspect').click();
-await time('List 40,000 events', () => named('Events').click());
-await time('Search them', () => named('Search events').pressSequentially('replica', { delay: 80 }));
-await named('Close').click();
 await named('Export run').click();
 const download = page.waitForEvent('download');
-await time('Export them', () => button('Save').click());
-await time('Open that recording', async () => named('Open recording').setInputFiles(await (await download).path()));
+await time('Export a run of 40,000 events', () => button('Save').click());
+await time('Open that recording', async () => {
+  await named('Open recording').setInputFiles(await (await download).path());
+  await named('Position').waitFor();
+});
 await time('Scrub it to the start', () => named('Position').press('Home'));
 await time('Replay it', () => button('Replay').click().then(() => page.waitForTimeout(3000)));
+
+const event = (i) => `event: ${i % 10 ? 'RunContent' : 'CustomEvent'}\ndata: {"run_id": "r", "agent_id": "a", "content": "word${i}${i % 50 === 1 ? '\\n\\n' : ' '}"}\n\n`;
+await named('Open recording').setInputFiles({ name: 'long.sse', mimeType: 'text/plain', buffer: Buffer.from(times(100_000, event).join('')) });
+await page.locator('.player b:text-is("long.sse")').waitFor();
+await button('Inspect').click();
+await time('List 100,000 events', () => named('Events').click());
+await time('Search them', () => named('Search events').pressSequentially('word777', { delay: 80 }));
 
 await open();
 for (let chat = 0; chat < 8; chat++) {
