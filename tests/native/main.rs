@@ -1,6 +1,6 @@
 //! Tests of the layers that need no browser. One binary, because linking is most of the time.
 #![cfg(not(target_arch = "wasm32"))]
-#![allow(clippy::unwrap_used)]
+#![allow(clippy::unwrap_used, clippy::expect_used)]
 
 mod captures;
 mod commonmark;
