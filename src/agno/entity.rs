@@ -24,6 +24,10 @@ impl Kind {
         }
     }
 
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
     pub(super) fn id_and_name_keys(self) -> (&'static str, &'static str) {
         match self {
             Self::Agent => ("agent_id", "agent_name"),

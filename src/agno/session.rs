@@ -35,7 +35,7 @@ impl SessionPage {
     pub fn parse(body: &str, query: &SessionQuery) -> Option<Self> {
         let fields = Fields::parse(body).filter(|fields| fields.get("data").shape() == Shape::Array)?;
         let read = |item: Fields| {
-            let stated = Kind::ALL.into_iter().find(|kind| kind.name() == item.text("session_type"));
+            let stated = Kind::named(&item.text("session_type"));
             let filed_as = stated.or(query.kind).unwrap_or_default();
             let asked_for = || EntityRef { kind: filed_as, id: query.entity_id.clone().unwrap_or_default() };
             Some(SessionEntry {

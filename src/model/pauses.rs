@@ -11,6 +11,11 @@ impl Conversation {
         self.open_pause_of(self[turn].root)
     }
 
+    /// The last turn waits for an answer.
+    pub fn is_waiting(&self) -> bool {
+        self.turns().last().is_some_and(|turn| self.open_pause(*turn).is_some())
+    }
+
     fn open_pause_of(&self, run: RunId) -> Option<(PartId, &Pause)> {
         self.parts(run).rev().find_map(|(id, part)| match &part.kind {
             PartKind::Pause(pause) if part.span.end.is_none() => Some((id, pause)),

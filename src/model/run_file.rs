@@ -150,7 +150,7 @@ impl Recorded {
                 log.add_answer(at, reply);
             }
         }
-        let kind = Kind::ALL.into_iter().find(|kind| kind.name() == fields.text("kind")).unwrap_or_default();
+        let kind = Kind::named(&fields.text("kind")).unwrap_or_default();
         Self {
             entity: EntityRef { kind, id: fields.text("id") },
             message: fields.text("message"),

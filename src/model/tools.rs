@@ -6,6 +6,14 @@ use crate::agno::tool::ToolCall;
 use crate::json::JsonBuf;
 
 impl ToolState {
+    /// What the call returned, or its error.
+    pub fn outcome(&self) -> Option<&JsonBuf> {
+        match self {
+            Self::Done { result } | Self::Failed { error: result } => Some(result),
+            _ => None,
+        }
+    }
+
     pub fn is_open(&self) -> bool {
         matches!(self, Self::Running | Self::AwaitingInput | Self::Approved)
     }

@@ -124,7 +124,7 @@ impl App {
     /// `has_news` says that a run has just ended or paused.
     pub(super) fn mark_idle(self, session: &Session, has_news: bool) {
         let last_turn = session.live.peek().turns().last().copied();
-        let is_waiting = last_turn.is_some_and(|turn| session.live.peek().open_pause(turn).is_some());
+        let is_waiting = session.live.peek().is_waiting();
         let is_seen = session.is_current() && self.is_visible.get_untracked();
         let before = self.marks.find(&session.client.address, &session.target().id).map(|marked| marked.mark);
         let is_unread = !is_seen && (has_news || before == Some(Mark::Unread));

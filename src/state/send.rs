@@ -53,8 +53,7 @@ impl Session {
         let options = self.draft.options.get_untracked();
         let too_long =
             (text.len() > MAX_FIELD_BYTES).then(|| "The message is over 1 MB. Attach it as a file instead.".into());
-        let is_paused =
-            self.live.peek().turns().last().is_some_and(|turn| self.live.peek().open_pause(*turn).is_some());
+        let is_paused = self.live.peek().is_waiting();
         let would_wait =
             is_paused && untrack(|| self.app.catalog()).is_some_and(|catalog| catalog.config.waits_for_pauses);
         let blocked = would_wait

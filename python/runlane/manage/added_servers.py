@@ -76,7 +76,7 @@ class AddedServers:
                 found = {"tools": await in_time(mcp_client.list_tools(server)), **outcome(None)}
             except Exception as error:
                 found = outcome(explain(error, secrets_of(server)))
-            await self._note(name, server, found)
+            await self._store.note(name, server, found)
 
     async def close_unused(self) -> None:
         for name, connection in list(self._connections.items()):
@@ -101,10 +101,10 @@ class AddedServers:
         except Exception as error:
             reason = explain(error, secrets_of(server))
         else:
-            await self._note(name, server, outcome(None))
+            await self._store.note(name, server, outcome(None))
             return result
         # Raised out here, so that the logged traceback does not quote the server's own words.
-        await self._note(name, server, outcome(reason))
+        await self._store.note(name, server, outcome(reason))
         raise Failure(f"MCP server {name}: {reason}")
 
     async def _connection(self, name: str, server: ServerRecord) -> Connection:
@@ -115,11 +115,6 @@ class AddedServers:
         if old:
             await old.close()
         return new
-
-    async def _note(self, name: str, contacted: ServerRecord, found: dict[str, Any]) -> None:
-        await self._store.change(
-            ServerRecord, name, lambda now: now.model_copy(update=found) if now.connects_like(contacted) else now
-        )
 
     def _tools_in_code(self) -> list[Any]:
         return [tool for tool in self._registry.tools if not isinstance(tool, AddedMCPTools)]

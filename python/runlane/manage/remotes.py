@@ -75,7 +75,7 @@ class Remotes:
         if before := self.all().get(agent_id):
             after = await self._contact(before)
             news = {field: value for field, value in after if value != getattr(before, field)}
-            await self._note(agent_id, before, news | outcome(after.error))
+            await self._store.note(agent_id, before, news | outcome(after.error))
 
     async def _contact(self, remote: RemoteRecord) -> RemoteRecord:
         async def fill_and_check() -> None:
@@ -89,11 +89,6 @@ class Remotes:
         except Failure as failure:
             return remote.model_copy(update=outcome(str(failure)))
         return remote.model_copy(update=outcome(None))
-
-    async def _note(self, agent_id: str, contacted: RemoteRecord, found: dict[str, Any]) -> None:
-        await self._store.change(
-            RemoteRecord, agent_id, lambda now: now.model_copy(update=found) if now.connects_like(contacted) else now
-        )
 
     def _edited(self, old: RemoteRecord, form: RemoteForm) -> RemoteRecord:
         if form.auth_env and form.auth_env not in self.allowed_env:
@@ -114,7 +109,7 @@ class Remotes:
 
     def _agent(self, agent_id: str, remote: RemoteRecord) -> Agent:
         async def report(error: str | None) -> None:
-            await self._note(agent_id, remote, outcome(error))
+            await self._store.note(agent_id, remote, outcome(error))
 
         name = remote.name or agent_id
         return Agent(

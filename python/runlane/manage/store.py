@@ -6,7 +6,7 @@ import logging
 import uuid
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import sqlalchemy as sql
 from pydantic import ValidationError
@@ -17,6 +17,7 @@ from runlane.manage.records import FORMAT, Record, RemoteRecord, ServerRecord, S
 
 KINDS: dict[str, type[Record]] = {kind.kind: kind for kind in (ServerRecord, SwitchRecord, RemoteRecord)}
 R = TypeVar("R", bound=Record)
+C = TypeVar("C", ServerRecord, RemoteRecord)
 T = TypeVar("T")
 log = logging.getLogger("runlane")
 
@@ -79,6 +80,12 @@ class Store:
                     return new
 
         return await self._then_load(update)
+
+    async def note(self, name: str, contacted: C, found: dict[str, Any]) -> None:
+        """Keeps what a contact found, unless the record has since been pointed elsewhere."""
+        await self.change(
+            type(contacted), name, lambda now: now.model_copy(update=found) if now.connects_like(contacted) else now
+        )
 
     async def remove(self, kind: type[Record], name: str) -> None:
         row = (self._table.c.kind == kind.kind) & (self._table.c.name == name)

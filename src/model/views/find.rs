@@ -1,6 +1,6 @@
 //! Finds text in a whole conversation, whatever is on the page.
 
-use crate::model::{Conversation, PartId, PartKind, RunId, Status, ToolState};
+use crate::model::{Conversation, PartId, PartKind, RunId, Status};
 
 /// Characters on each side of a match.
 const CONTEXT: usize = 40;
@@ -47,12 +47,7 @@ impl Conversation {
                         PartKind::Structured(value) => look(run, Some(id), value.json().raw()),
                         PartKind::Media(media) => look(run, Some(id), &media.name),
                         PartKind::Tool(tool) => {
-                            let result = match &tool.state {
-                                ToolState::Done { result } | ToolState::Failed { error: result } => {
-                                    result.json().display()
-                                }
-                                _ => String::new(),
-                            };
+                            let result = tool.state.outcome().map(|value| value.json().display()).unwrap_or_default();
                             look(run, Some(id), &[&tool.name, tool.args.json().raw(), &result].join(" "));
                         }
                         PartKind::Lane(_) | PartKind::Pause(_) | PartKind::Decision { .. } => {}

@@ -10,14 +10,14 @@ use crate::ui::content::excerpt::{first_words, one_line};
 use crate::ui::content::{Markdown, MediaView, TextView, Thumbnail, ValueView};
 use crate::ui::process::RunName;
 use crate::ui::widgets::figures::{clip, size};
-use crate::ui::widgets::{CopyButton, Dialog, Form, Icon, IconButton, Paged};
+use crate::ui::widgets::{CopyButton, Dialog, Form, Icon, IconButton, Paged, note};
 
 #[component]
 pub fn ArtifactList(artifacts: Memo<Vec<Artifact>>) -> impl IntoView {
     view! {
         <Paged items=artifacts page=20 item=|artifact| view! { <ArtifactCard artifact /> }.into_any() />
         <Show when=move || artifacts.with(Vec::is_empty)>
-            <p class="empty">"Tool results, replies, files, images and sources appear here."</p>
+            {note("Tool results, replies, files, images and sources appear here.")}
         </Show>
     }
 }

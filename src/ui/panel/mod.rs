@@ -14,7 +14,7 @@ pub use artifact::ArtifactList;
 pub use steps::Steps;
 
 use super::process::{ProcessList, process_count};
-use super::widgets::{Dialog, Form, Icon, Resizer, Tabs};
+use super::widgets::{Dialog, Form, Icon, Resizer, Tabs, note};
 use crate::browser::viewport::use_media_query;
 use crate::state::{App, Chat, Focus, PanelTab};
 
@@ -73,14 +73,13 @@ fn Views(
         (PanelTab::Results, Some(turn)) => chat.outline(turn, |all| all.artifacts(all[turn].root).len()),
         _ => 0,
     };
-    let empty = |text: &'static str| view! { <p class="empty">{text}</p> }.into_any();
     let has_turns = Memo::new(move |_| turn.get().is_some());
     let panel = move |tab| {
         let view = move || match tab {
             PanelTab::Timeline if has_turns.get() => view! { <timeline::Timeline /> }.into_any(),
-            PanelTab::Timeline => empty("Each run's steps will appear here, with where its time went."),
+            PanelTab::Timeline => note("Each run's steps will appear here, with where its time went."),
             PanelTab::Results if has_turns.get() => view! { <results::Results turn /> }.into_any(),
-            PanelTab::Results => empty("Each run's summary will appear here, with what it produced."),
+            PanelTab::Results => note("Each run's summary will appear here, with what it produced."),
             PanelTab::Process => turn.get().map(|turn| view! { <ProcessList turn /> }).into_any(),
         };
         view.into_any()

@@ -10,6 +10,7 @@ use crate::agno::step::StepKind;
 use crate::model::views::McpGroup;
 use crate::model::{PartId, PartKind, RunId, Source, TurnId};
 use crate::state::Chat;
+use crate::ui::widgets::note;
 
 #[derive(Clone, Copy)]
 pub(super) struct McpGroups(pub TurnId, pub Memo<Vec<McpGroup>>);
@@ -80,7 +81,7 @@ pub fn ProcessList(turn: TurnId) -> impl IntoView {
         {move || view! { <TaskList run=root.get() /> }}
         <For each=move || chat.run(root.get(), |run| run.parts.clone()) key=|part| *part children=lane />
         <Show when=move || count.get() == 0>
-            <p class="empty">"Members, workflow steps and MCP servers get a card here when a run uses them."</p>
+            {note("Members, workflow steps and MCP servers get a card here when a run uses them.")}
         </Show>
     }
 }

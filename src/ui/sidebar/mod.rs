@@ -14,7 +14,7 @@ pub use row::mark_tone;
 use super::composer::focus_composer;
 use super::connect::ServerForm;
 use super::shell::Drawer;
-use super::widgets::{Chevron, Folded, Icon, IconButton, aria};
+use super::widgets::{Chevron, Folded, Icon, IconButton, aria, note};
 use crate::state::App;
 
 #[component]
@@ -40,7 +40,7 @@ pub fn Sidebar() -> impl IntoView {
             {marks}
         </div>
         <aside class="sidebar" aria-label="Sidebar">
-            <Show when=move || is_connected.get() fallback=|| view! { <p class="empty">"Agents, teams, workflows and their sessions appear here once you connect."</p> }>
+            <Show when=move || is_connected.get() fallback=|| note("Agents, teams, workflows and their sessions appear here once you connect.")>
                 <ServerSection />
                 <button type="button" class="new-chat" on:click=new_chat><Icon icon=LuPlus />"New chat"</button>
                 <entities::Entities />

@@ -25,10 +25,7 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
     });
     let (args, progress) =
         (read(|tool| Some(tool.args.clone())), read(|tool| tool.progress.clone().filter(|_| tool.state.is_open())));
-    let result = read(|tool| match &tool.state {
-        ToolState::Done { result } | ToolState::Failed { error: result } => Some(result.clone()),
-        _ => None,
-    });
+    let result = read(|tool| tool.state.outcome().cloned());
     let seconds = move || tool.with(|tool| Some(duration(tool.as_ref()?.seconds?)));
     let remark = move || {
         let text = tool.with(|tool| match &tool.as_ref()?.state {
