@@ -8,6 +8,7 @@ use super::event::Event;
 use crate::json::Fields;
 
 pub const MAX_EVENT_MB: usize = 64;
+const USUAL_EVENT_BYTES: usize = 2_000;
 
 #[derive(Debug)]
 pub enum Frame {
@@ -56,7 +57,12 @@ impl FrameDecoder {
     pub fn next(&mut self, bytes: &mut &[u8]) -> Option<Frame> {
         loop {
             match self.0.next(bytes)? {
-                Ok(SseEvent::Message(message)) => {
+                Ok(SseEvent::Message(mut message)) => {
+                    // The decoder gives each event as much room as the largest so far, and the log keeps them all.
+                    if message.data.capacity() > USUAL_EVENT_BYTES {
+                        *self = Self::default();
+                    }
+                    message.data.shrink_to_fit();
                     return Some(read(Raw { name: message.event.trim().into(), data: message.data }));
                 }
                 Ok(SseEvent::Retry(_)) => {}

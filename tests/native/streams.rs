@@ -1,6 +1,7 @@
 //! Streams, recorded and made up, folded into a conversation.
 
 use runlane::agno::event::Event;
+use runlane::agno::frames::{Frame, FrameDecoder};
 use runlane::model::{Change, Status};
 
 use crate::captures::{Played, V2, V3, decode, read};
@@ -165,4 +166,16 @@ fn memory_updates_and_followups_show() {
     ]));
     played.check("unknown: Completed\n  Update memory{} -> [{\"memory\":\"tea\"}]");
     assert_eq!(played.conversation.root(played.turn).followups, ["Which tea?"]);
+}
+
+#[test]
+fn events_after_a_large_one_hold_no_more_memory_than_their_text() {
+    let event = |text: &str| format!("event: RunContent\r\ndata: {{\"content\": \"{text}\"}}\r\n\r\n");
+    let stream = event(&"x".repeat(1_000_000)) + &event("y").repeat(100);
+    let (mut decoder, mut bytes, mut held) = (FrameDecoder::default(), stream.as_bytes(), Vec::new());
+    while let Some(Frame::Event(_, raw)) = decoder.next(&mut bytes) {
+        held.push(raw.data.capacity());
+    }
+    assert_eq!(held.len(), 101);
+    assert!(held.iter().sum::<usize>() < stream.len());
 }
