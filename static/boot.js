@@ -1,5 +1,5 @@
 // Starts the WebAssembly. If that fails, or it panics later, says so instead of leaving a dead page.
-const { js, wasm } = document.querySelector('script[data-wasm]').dataset;
+import start from 'runlane';
 
 function showFailure(what) {
   if (document.querySelector('.fatal')) return;
@@ -19,6 +19,4 @@ function onTrap({ error, reason }) {
 
 addEventListener('error', onTrap);
 addEventListener('unhandledrejection', onTrap);
-import(new URL(js, document.baseURI))
-  .then((app) => app.default({ module_or_path: wasm }))
-  .catch(() => showFailure('Runlane could not be loaded.'));
+start().catch(() => showFailure('Runlane could not be loaded.'));

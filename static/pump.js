@@ -1,6 +1,8 @@
 // Reads streams off the main thread, and hands their bytes over about twenty times a second, with their arrival times.
 // A token a packet would otherwise wake the page hundreds of times a second.
-const BATCH_MS = 48;
+const BATCH_MS = 49;
+// The page copies each batch, and would keep the memory that a huge one took.
+const MAX_BATCH_BYTES = 500_000;
 
 onmessage = async ({ data: [url, headers, body], ports: [port] }) => {
   const connection = new AbortController();
@@ -8,6 +10,7 @@ onmessage = async ({ data: [url, headers, body], ports: [port] }) => {
   let chunks = [], marks = [], size = 0, timer;
 
   function flush() {
+    clearTimeout(timer);
     timer = size ? setTimeout(flush, BATCH_MS) : undefined;
     if (!size) return;
     const bytes = new Uint8Array(size);
@@ -22,7 +25,7 @@ onmessage = async ({ data: [url, headers, body], ports: [port] }) => {
     for (let reader = response.body.getReader(), read; !(read = await reader.read()).done; ) {
       chunks.push(read.value);
       marks.push((size += read.value.length), Date.now());
-      if (!timer) flush();
+      if (!timer || size > MAX_BATCH_BYTES) flush();
     }
   } catch {
     // To the page, a broken connection and a closed one are the same.

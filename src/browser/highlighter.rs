@@ -15,7 +15,7 @@ const ENOUGH_LINES: usize = 8;
 const MAX_BYTES: usize = 40_000;
 
 #[wasm_bindgen(inline_js = "
-export const load = () => import(new URL('vendor/highlight.min.js', document.baseURI)).then((module) => module.default);
+export const load = () => import(new URL('vendor/highlight.min.js', import.meta.url)).then((module) => module.default);
 export const paint = (hljs, element, code, language) => {
   if (!hljs.getLanguage(language)) return false;
   element.innerHTML = hljs.highlight(code, { language, ignoreIllegals: true }).value;

@@ -8,8 +8,8 @@ let library;
 const add = (tag, properties) => document.head.appendChild(Object.assign(document.createElement(tag), properties));
 export async function typeset(formula) {
   library ??= new Promise((settle) => {
-    add('link', { rel: 'stylesheet', href: 'vendor/Temml-Local.css' });
-    add('script', { src: 'vendor/temml.min.js', onload: settle, onerror: settle });
+    add('link', { rel: 'stylesheet', href: new URL('vendor/Temml-Local.css', import.meta.url) });
+    add('script', { src: new URL('vendor/temml.min.js', import.meta.url), onload: settle, onerror: settle });
   });
   await library;
   try {

@@ -20,7 +20,7 @@ impl Session {
     pub async fn answer(self: &Rc<Self>, turn: TurnId, answers: Vec<Answer>) -> Result<(), String> {
         let run_id = self.live.peek().root(turn).wire_id.clone();
         let asked = self.live.peek().open_pause(turn).map(|(_, pause)| pause.identity()).unwrap_or_default();
-        let not_sent = |error| format!("Not sent. {error}");
+        let not_sent = |error: String| format!("Not sent. {error}");
         let Some(lock) = Lock::take(&format!("{run_id} {asked}")).await else {
             Sleep::new(1_000).await;
             self.sync().await;
@@ -32,7 +32,7 @@ impl Session {
                     Some(404) => {
                         "The server has not stored this run, so it cannot go on. Give the agent or team a db.".into()
                     }
-                    _ => not_sent(error),
+                    _ => not_sent(error.to_string()),
                 }
             })?;
         if stored.status != StoredStatus::Paused || stored.pause.identity() != asked {

@@ -1,12 +1,9 @@
 //! All the state of the page, as one value that is cheap to copy.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use gloo_events::EventListener;
 use leptos::prelude::*;
-use leptos_router::NavigateOptions;
-use leptos_router::hooks::{use_location, use_navigate};
 
 use super::connection::Connection;
 use super::marks::Marks;
@@ -15,9 +12,8 @@ use super::sessions::Sessions;
 use super::settings::Settings;
 use super::{Catalog, Deployment, Page, Recording, Route};
 use crate::agno::entity::EntityRef;
+use crate::browser::location;
 use crate::model::views::Digest;
-
-type Navigate = Rc<dyn Fn(&str, NavigateOptions)>;
 
 #[derive(Clone, Copy)]
 pub struct App {
@@ -33,19 +29,22 @@ pub struct App {
     pub recording: RwSignal<Recording, LocalStorage>,
     /// The runs picked to be compared: none, the first, or both.
     pub compared: RwSignal<Vec<Arc<Digest>>>,
-    /// The chat is in sight: the tab is shown, and no other page is.
+    /// No other page or recording is in its place.
+    pub is_chat_shown: Memo<bool>,
+    /// The chat is shown, and so is the tab.
     pub(super) is_visible: Memo<bool>,
-    navigate: StoredValue<Navigate, LocalStorage>,
+    query: RwSignal<String>,
 }
 
 impl App {
-    /// Call once, inside the router.
+    /// Call once.
     pub fn provide(deployment: Deployment) -> Self {
-        let search = use_location().search;
-        let route = Memo::new(move |_| search.with(|search| Route::parse(search)));
+        let query = RwSignal::new(location::query());
+        let route = Memo::new(move |_| query.with(|query| Route::parse(query)));
         let recording = RwSignal::new_local(Recording::Closed);
-        let is_chat_shown =
-            move || route.with(|route| route.page == Page::Chat) && matches!(recording.get(), Recording::Closed);
+        let is_chat_shown = Memo::new(move |_| {
+            route.with(|route| route.page == Page::Chat) && matches!(recording.get(), Recording::Closed)
+        });
         let is_tab_shown = RwSignal::new(!document().hidden());
         let app = Self {
             deployment: StoredValue::new(deployment),
@@ -56,13 +55,18 @@ impl App {
             list: SessionList::default(),
             marks: Marks::load(),
             announcement: RwSignal::default(),
-            is_visible: Memo::new(move |_| is_tab_shown.get() && is_chat_shown()),
+            is_visible: Memo::new(move |_| is_tab_shown.get() && is_chat_shown.get()),
+            is_chat_shown,
             recording,
             compared: RwSignal::default(),
-            navigate: StoredValue::new_local(Rc::new(use_navigate())),
+            query,
         };
         provide_context(app);
         EventListener::new(&document(), "visibilitychange", move |_| is_tab_shown.set(!document().hidden())).forget();
+        location::on_travel(move || {
+            app.close_recording();
+            query.set(location::query());
+        });
         app.follow_chosen_server();
         app.follow_route();
         app.keep_list_current();
@@ -89,9 +93,10 @@ impl App {
         if !replace {
             self.close_recording();
         }
-        let path = window().location().pathname().unwrap_or_default();
-        let options = NavigateOptions { resolve: false, replace, scroll: false, ..Default::default() };
-        self.navigate.get_value()(&format!("{path}{}", route.query()), options);
+        let query = route.query();
+        // Safari refuses more than a hundred changes in ten seconds. The page moves on regardless.
+        let _ = location::set_query(&query, replace);
+        self.query.set(query);
     }
 
     /// A bare address opens the entity that was last used on the server.

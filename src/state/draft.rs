@@ -8,11 +8,13 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 
 use super::Session;
+use super::later::FILES;
 use crate::agno::address::Address;
 use crate::agno::entity::Kind;
 use crate::agno::routes::{RunOptions, SessionRef};
 use crate::agno::upload::{MAX_FILES, Upload};
 use crate::browser::files;
+use crate::browser::pieces::NOT_LOADED;
 use crate::browser::storage::Area;
 
 pub struct Draft {
@@ -84,18 +86,25 @@ impl Draft {
 }
 
 impl Session {
-    /// Takes the files that the server will, and names the others.
     pub fn attach(self: Rc<Self>, chosen: Vec<File>) {
         spawn_local(async move {
-            let mut refusals = Vec::new();
-            for file in chosen {
-                match self.read_attachment(&file).await {
-                    Ok(upload) => self.draft.files.update(|attached| attached.push(upload)),
-                    Err(refusal) => refusals.push(refusal),
-                }
+            match FILES.load().await {
+                Some(files) => (files.attach)(self, chosen).await,
+                None => self.problem.set(Some(format!("Not attached. {NOT_LOADED}"))),
             }
-            self.problem.set((!refusals.is_empty()).then(|| refusals.join(" ")));
         });
+    }
+
+    /// Takes the files that the server will, and names the others.
+    pub(super) async fn read_attachments(self: Rc<Self>, chosen: Vec<File>) {
+        let mut refusals = Vec::new();
+        for file in chosen {
+            match self.read_attachment(&file).await {
+                Ok(upload) => self.draft.files.update(|attached| attached.push(upload)),
+                Err(refusal) => refusals.push(refusal),
+            }
+        }
+        self.problem.set((!refusals.is_empty()).then(|| refusals.join(" ")));
     }
 
     async fn read_attachment(&self, file: &File) -> Result<Upload, String> {

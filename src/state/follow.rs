@@ -6,18 +6,20 @@ use std::rc::Rc;
 
 use futures::FutureExt;
 use futures::channel::oneshot;
-use futures::future::{pending, select};
+use futures::future::{OptionFuture, pending, select};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use super::Session;
 use super::budget::Claim;
+use super::later::READING;
 use crate::agno::client::Frames;
 use crate::agno::error::ApiError;
 use crate::agno::pause::Reply;
 use crate::agno::routes::Call;
 use crate::browser::clock::{Sleep, now};
 use crate::browser::lock::Lock;
+use crate::browser::pieces::NOT_LOADED;
 use crate::model::{Conversation, Cursor, Intake, Link, Status, TurnId};
 
 const STOP_LIMIT_MS: u32 = 10_000;
@@ -45,8 +47,13 @@ impl From<Call> for Opening {
     }
 }
 
-struct Follower {
+/// Hears whether the server accepted a request.
+type Verdict = oneshot::Sender<Result<(), String>>;
+
+pub(super) struct Follower {
     session: Rc<Session>,
+    opening: Option<(Opening, Verdict)>,
+    stop_asked: Option<oneshot::Receiver<()>>,
     turn: TurnId,
     can_resume: Cell<bool>,
     is_open: Cell<bool>,
@@ -63,7 +70,7 @@ enum StreamEnd {
 
 impl Session {
     /// Resolves when the server accepts or refuses. `Err(None)` means that the user stopped it first.
-    pub(super) async fn launch(self: &Rc<Self>, turn: TurnId, opening: Opening) -> Result<(), Option<ApiError>> {
+    pub(super) async fn launch(self: &Rc<Self>, turn: TurnId, opening: Opening) -> Result<(), Option<String>> {
         let (verdict, received) = oneshot::channel();
         self.follow(turn, Some((opening, verdict)));
         received.await.map_err(|_| None)?.map_err(Some)
@@ -78,7 +85,7 @@ impl Session {
         self.stop.take().map(|stop| stop.send(()));
     }
 
-    fn follow(self: &Rc<Self>, turn: TurnId, mut opening: Option<(Opening, oneshot::Sender<Result<(), ApiError>>)>) {
+    fn follow(self: &Rc<Self>, turn: TurnId, opening: Option<(Opening, Verdict)>) {
         let (stop, stop_asked) = oneshot::channel();
         self.stop.set(Some(stop));
         self.running.set(Some(turn));
@@ -88,15 +95,19 @@ impl Session {
             can_resume: Cell::new(opening.is_none()),
             is_open: Cell::new(opening.is_none()),
             is_partial: Cell::new(opening.as_ref().is_some_and(|(opening, _)| opening.is_partial)),
+            opening,
+            stop_asked: Some(stop_asked),
         };
         self.app.mark_live(self, follower.can_resume.get());
         // Unscoped on purpose: a reply keeps arriving while another session is on screen.
         spawn_local(async move {
-            let lock = opening.as_mut().and_then(|(opening, _)| opening.lock.take());
-            let ended =
-                first(follower.read_all(opening).map(|()| true), follower.stop_when(stop_asked).map(|()| false)).await;
-            follower.finish(ended).await;
-            drop(lock);
+            match READING.load().await {
+                Some(reading) => (reading.follow)(follower).await,
+                None => {
+                    follower.release();
+                    follower.opening.map(|(_, verdict)| verdict.send(Err(NOT_LOADED.into())));
+                }
+            }
         });
     }
 }
@@ -107,6 +118,14 @@ async fn first<T>(one: impl Future<Output = T>, other: impl Future<Output = T>) 
 }
 
 impl Follower {
+    pub(super) async fn run(mut self) {
+        let (mut opening, stop_asked) = (self.opening.take(), self.stop_asked.take());
+        let lock = opening.as_mut().and_then(|(opening, _)| opening.lock.take());
+        let ended = first(self.read_all(opening).map(|()| true), self.stop_when(stop_asked).map(|()| false)).await;
+        self.finish(ended).await;
+        drop(lock);
+    }
+
     fn update<T>(&self, change: impl FnOnce(&mut Conversation) -> T) -> T {
         self.session.live.update(change)
     }
@@ -137,13 +156,13 @@ impl Follower {
         Claim::take(&self.session, is_new, || self.set_link(Link::Queued)).await
     }
 
-    async fn read_all(&self, opening: Option<(Opening, oneshot::Sender<Result<(), ApiError>>)>) {
+    async fn read_all(&self, opening: Option<(Opening, Verdict)>) {
         let mut end = StreamEnd::Detached;
         if let Some((opening, verdict)) = opening {
             let claim = self.claim(true).await;
             self.set_link(Link::Normal);
             let opened = self.open(opening).await;
-            let _ = verdict.send(opened.as_ref().map(drop).map_err(Clone::clone));
+            let _ = verdict.send(opened.as_ref().map(drop).map_err(ToString::to_string));
             let Ok(frames) = opened else { return };
             end = self.read(frames, &claim, false).await;
         }
@@ -224,8 +243,8 @@ impl Follower {
     }
 
     /// Returns if the run is to be given up without the server's word.
-    async fn stop_when(&self, asked: oneshot::Receiver<()>) {
-        if asked.await.is_err() {
+    async fn stop_when(&self, asked: Option<oneshot::Receiver<()>>) {
+        if OptionFuture::from(asked).await != Some(Ok(())) {
             pending::<()>().await;
         }
         if !self.is_open.get() && self.link() == Link::Queued {
@@ -266,9 +285,13 @@ impl Follower {
                 conversation.keep_replaced(self.turn);
             });
         }
-        self.update(|conversation| conversation.set_link(self.turn, Link::Normal));
-        session.running.set(None);
-        session.app.mark_idle(session, self.is_open.get());
+        self.release();
         session.save_name().await;
+    }
+
+    fn release(&self) {
+        self.update(|conversation| conversation.set_link(self.turn, Link::Normal));
+        self.session.running.set(None);
+        self.session.app.mark_idle(&self.session, self.is_open.get());
     }
 }

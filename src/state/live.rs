@@ -61,6 +61,7 @@ impl LiveConversation {
         self.is_scheduled.set(false);
         self.published_at.set(now());
         self.notify(self.unpublished.take());
+        super::tick::tick_if_nearly_due();
     }
 
     fn notify(&self, changes: impl IntoIterator<Item = Change>) {

@@ -8,10 +8,12 @@ use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{AbortSignal, File};
 
+use super::later::FILES;
 use super::live::PUBLISH_MS;
 use super::{App, LiveConversation};
 use crate::browser::clock::{Sleep, now};
 use crate::browser::files;
+use crate::browser::pieces::NOT_LOADED;
 use crate::model::{Replay, RunFile};
 
 const DEMO_FILE: &str = "demo.runlane.json";
@@ -40,9 +42,9 @@ pub enum Recording {
 }
 
 impl Player {
-    fn new(name: String, file: RunFile) -> Rc<Self> {
-        let replay = Replay::new(Rc::new(file));
-        Rc::new(Self {
+    pub(super) fn open(name: String, text: &str, is_played: bool) -> Result<Rc<Self>, String> {
+        let replay = Replay::new(Rc::new(RunFile::read(text)?));
+        let player = Rc::new(Self {
             name,
             file: Rc::clone(&replay.file),
             length: replay.length(),
@@ -52,7 +54,12 @@ impl Player {
             is_playing: ArcRwSignal::default(),
             replay: RefCell::new(replay),
             is_ticking: Cell::default(),
-        })
+        });
+        player.seek(if is_played { 0.0 } else { player.length });
+        if is_played {
+            player.play();
+        }
+        Ok(player)
     }
 
     pub fn seek(&self, position: f64) {
@@ -99,7 +106,7 @@ impl App {
                 Ok(()) => files::read_text(&file).await.ok_or("It could not be read.".into()),
                 Err(refusal) => Err(refusal),
             };
-            self.show_recording(file.name(), text).inspect(|player| player.seek(player.length));
+            self.show_recording(file.name(), text, false).await;
         });
     }
 
@@ -113,19 +120,16 @@ impl App {
                 Some(response) => response.text().await.ok(),
                 None => None,
             };
-            if let Some(player) = self.show_recording("The demo".into(), text.ok_or("It could not be fetched.".into()))
-            {
-                player.seek(0.0);
-                player.play();
-            }
+            self.show_recording("The demo".into(), text.ok_or("It could not be fetched.".into()), true).await;
         });
     }
 
-    fn show_recording(self, name: String, text: Result<String, String>) -> Option<Rc<Player>> {
-        self.recording.with_untracked(|recording| matches!(recording, Recording::Opening)).then_some(())?;
-        let player = text.and_then(|text| RunFile::read(&text)).map(|file| Player::new(name.clone(), file));
-        self.recording.set(player.clone().map_or_else(|why| Recording::Refused(name, why), Recording::Open));
-        player.ok()
+    async fn show_recording(self, name: String, text: Result<String, String>, is_played: bool) {
+        let open = FILES.load().await.map(|files| files.open_recording);
+        if self.recording.with_untracked(|recording| matches!(recording, Recording::Opening)) {
+            let player = text.and_then(|text| open.ok_or(NOT_LOADED)?(name.clone(), &text, is_played));
+            self.recording.set(player.map_or_else(|why| Recording::Refused(name, why), Recording::Open));
+        }
     }
 
     pub fn close_recording(self) {

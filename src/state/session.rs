@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use super::draft::Draft;
 use super::wire::Wire;
 use super::{App, Catalog, LiveConversation};
-use crate::agno::client::{Client, prepare};
+use crate::agno::client::Client;
 use crate::agno::entity::EntityRef;
 use crate::agno::routes::SessionRef;
 use crate::agno::session::SessionEntry;
@@ -49,7 +49,6 @@ pub struct Session {
 
 impl Session {
     pub(super) fn new(app: App, catalog: &Catalog, target: SessionRef, load: Load) -> Rc<Self> {
-        prepare();
         let draft = Draft::load(&catalog.address, &target, load == Load::Blank);
         Rc::new(Self {
             app,

@@ -56,8 +56,11 @@ impl SessionList {
     fn add(self, new: Vec<SessionEntry>) {
         self.entries.update(|all| {
             all.retain(|entry| new.iter().all(|other| other.id != entry.id));
-            all.splice(..0, new);
-            all.sort_by_cached_key(|entry| -(clock::parse(&entry.updated_at) as i64));
+            // From the last, so that sessions of one second keep the server's order.
+            for entry in new.into_iter().rev() {
+                let time = clock::parse(&entry.updated_at);
+                all.insert(all.partition_point(|other| clock::parse(&other.updated_at) > time), entry);
+            }
         });
     }
 }

@@ -61,10 +61,14 @@ impl Settings {
 
 fn kept<T: Default + Serialize + DeserializeOwned + Send + Sync + 'static>(key: &'static str) -> RwSignal<T> {
     let setting = RwSignal::new(Area::Lasting.get(key).unwrap_or_default());
-    Effect::watch(
-        move || setting.track(),
-        move |_, _, _| setting.with_untracked(|value| Area::Lasting.set(key, value)),
-        false,
+    on_change(
+        Box::new(move || setting.track()),
+        Box::new(move || setting.with_untracked(|value| Area::Lasting.set(key, value))),
     );
     setting
+}
+
+/// Boxed, so that the effect is compiled once and not for each type of setting.
+fn on_change(track: Box<dyn Fn()>, act: Box<dyn Fn()>) {
+    Effect::watch(track, move |(), _, _| act(), false);
 }

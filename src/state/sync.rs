@@ -5,6 +5,7 @@ use std::rc::Rc;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
+use super::later::READING;
 use super::{Load, Session};
 use crate::agno::entity::{EntityRef, Kind};
 use crate::agno::error::ApiError;
@@ -12,6 +13,7 @@ use crate::agno::event::{Event, EventKind};
 use crate::agno::routes::SessionRef;
 use crate::agno::stored::{StoredRun, StoredStatus};
 use crate::browser::clock::{Sleep, now};
+use crate::browser::pieces::NOT_LOADED;
 use crate::model::{Conversation, Status, StoredTurn, TurnId};
 
 /// A run's row can be written a moment after its last event.
@@ -26,7 +28,12 @@ impl Session {
             self.load.set(Load::Loading);
         }
         let session = Rc::clone(self);
-        spawn_local(async move { session.sync().await });
+        spawn_local(async move {
+            match READING.load().await {
+                Some(reading) => (reading.sync)(session).await,
+                None => session.load.set(Load::Failed(NOT_LOADED.into())),
+            }
+        });
     }
 
     pub(super) async fn sync(self: &Rc<Self>) {

@@ -7,6 +7,7 @@ mod connect;
 pub mod content;
 mod export;
 mod inspect;
+mod later;
 mod manage;
 mod panel;
 mod pause;
@@ -17,7 +18,6 @@ pub mod turn;
 mod widgets;
 
 use leptos::prelude::*;
-use leptos_router::components::Router;
 
 use crate::state::Deployment;
 
@@ -28,6 +28,6 @@ pub fn start() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(RESERVED_BYTES)));
     wasm_bindgen_futures::spawn_local(async {
         let deployment = Deployment::load().await;
-        mount_to_body(|| view! { <Router><shell::Shell deployment /></Router> });
+        mount_to_body(|| view! { <shell::Shell deployment /> });
     });
 }

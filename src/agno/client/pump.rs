@@ -7,7 +7,7 @@ use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, unbounded};
 use gloo_events::EventListener;
 use js_sys::{Array, Float64Array, Uint8Array};
-use wasm_bindgen::prelude::Closure;
+use wasm_bindgen::prelude::{Closure, wasm_bindgen};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{MessageChannel, MessageEvent, MessagePort, Request, Worker};
@@ -15,6 +15,12 @@ use web_sys::{MessageChannel, MessageEvent, MessagePort, Request, Worker};
 use crate::agno::frames::{Frame, FrameDecoder};
 
 const RENEW_BYTES: usize = 200_000;
+
+#[wasm_bindgen(inline_js = "export const start_worker = () => new Worker(new URL('pump.js', import.meta.url));")]
+extern "C" {
+    #[wasm_bindgen(catch)]
+    fn start_worker() -> Result<Worker, JsValue>;
+}
 
 /// Each stream holds its worker, which ends with the last of them.
 struct Pump(Worker);
@@ -26,7 +32,7 @@ thread_local! {
 impl Pump {
     /// It becomes the one that new streams use when it has loaded, or at once if there is no other.
     fn start() -> Option<()> {
-        let worker = Worker::new("pump.js").ok()?;
+        let worker = start_worker().ok()?;
         let pump = Rc::new(Self(worker.clone()));
         let failed = Rc::downgrade(&pump);
         PUMP.with_borrow_mut(|current| _ = current.get_or_insert_with(|| Rc::clone(&pump)));

@@ -15,4 +15,4 @@ pub use find::Hit;
 pub use mcp::{McpGroup, ServerOf};
 pub use summary::{Elapsed, Issue, Summary};
 pub use timeline::{Row, RowKind};
-pub use waterfall::{Bar, BarKind, Waterfall};
+pub use waterfall::{Bar, BarKind, LANE_HEIGHT, STEPS, Waterfall};

@@ -4,6 +4,11 @@ use super::ServerOf;
 use crate::agno::step::StepKind;
 use crate::model::{Conversation, PartKind, RunId, Source, Span, Status, TurnId};
 
+/// A lane's width in steps. Bars of one kind that would touch become one.
+pub const STEPS: u16 = 400;
+/// In pixels, as in `style/panel.css`.
+pub const LANE_HEIGHT: usize = 21;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Waterfall {
     pub start: f64,
@@ -28,6 +33,28 @@ pub enum BarKind {
     Mcp,
     Failed,
     Waiting,
+}
+
+impl Waterfall {
+    /// All the bars of a kind as one SVG path, which costs the browser far less than an element for each.
+    pub fn path(&self, kind: BarKind, (start, end): (f64, f64)) -> String {
+        let step = |time: f64| (((time - start) / (end - start).max(1.0) * f64::from(STEPS)) as u16).min(STEPS);
+        let height = if kind == BarKind::Run { 0 } else { 4 };
+        let mut path = String::new();
+        for (lane, (_, bars)) in self.lanes.iter().enumerate() {
+            let mut placed: Vec<(u16, u16)> = Vec::new();
+            for bar in bars.iter().filter(|bar| bar.kind == kind) {
+                let (from, to) = (step(bar.span.start), step(bar.span.end.unwrap_or(end)));
+                match placed.last_mut() {
+                    Some((first, last)) if (*first..=*last + 1).contains(&from) => *last = to.max(*last),
+                    _ => placed.push((from, to)),
+                }
+            }
+            let top = lane * LANE_HEIGHT + (LANE_HEIGHT - height) / 2;
+            path.extend(placed.into_iter().map(|(from, to)| format!("M{from} {top}H{to}v{height}H{from}z")));
+        }
+        path
+    }
 }
 
 impl Conversation {

@@ -1,58 +1,65 @@
 //! The centre of the screen: a session, or the way to one.
 
-mod find;
-mod recording;
+pub(super) mod find;
+mod greeting;
+pub(super) mod recording;
 mod reveal;
 mod scroller;
-mod transcript;
-mod welcome;
+pub(super) mod transcript;
+pub(super) mod welcome;
 mod workbench;
 
 use std::rc::Rc;
 
+use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 
 use self::workbench::Workbench;
 use super::composer::Composer;
-use super::connect::{ProblemNotice, ServerForm};
-use super::manage::ManagePage;
+
+use super::later::{EXTRAS, WELCOME, pending};
 use super::process::Directory;
-use super::widgets::{Notice, Tone, waiting};
+use super::widgets::{Notice, Tone, button, waiting};
+use crate::browser::pieces::{HAS_FAILED, NOT_LOADED};
 
 use crate::state::{App, Archive, Chat, Focus, Load, Page, Phase, Session, SessionHandle};
+
+/// A connection that takes no longer does not flash the form.
+const QUICK_CONNECTION_MS: u32 = 400;
 
 #[component]
 pub fn Centre() -> impl IntoView {
     let app = App::get();
     let is_connected = Memo::new(move |_| app.catalog().is_some());
     let chosen = Memo::new(move |_| if is_connected.get() { app.route.with(|route| route.page) } else { Page::Chat });
+    let (is_patient, phase) = (RwSignal::new(true), app.connection.phase);
+    Timeout::new(QUICK_CONNECTION_MS, move || is_patient.set(false)).forget();
+    let may_connect_soon = Memo::new(move |_| is_patient.get() && phase.get() == Phase::Connecting);
     let chat = move || match app.sessions.current.get() {
         Some(session) => view! { <SessionView session /> }.into_any(),
-        None if is_connected.get() => view! { <welcome::Chooser /> }.into_any(),
-        None => view! { <welcome::ConnectScreen /> }.into_any(),
+        None if !is_connected.get() && may_connect_soon.get() => ().into_any(),
+        None => WELCOME
+            .get()
+            .map_or_else(pending, |views| untrack(if is_connected.get() { views.chooser } else { views.connect })),
     };
     // With no catalog, the connect screen tells the problem.
-    let trouble = move || match app.connection.phase.get() {
-        Phase::Failed(problem) if is_connected.get() => {
-            let remedy = match problem.needs_token {
-                true => view! { <ServerForm token_only=true /> }.into_any(),
-                false => {
-                    view! { <button type="button" on:click=move |_| app.discover()>"Try again"</button> }.into_any()
-                }
-            };
-            Some(view! { <div class="trouble column"><ProblemNotice problem /> {remedy}</div> })
-        }
+    let trouble = move || match phase.get() {
+        Phase::Failed(problem) if is_connected.get() => WELCOME.get().map(|views| (views.trouble)(problem)),
         _ => None,
     };
     let chosen = move || match chosen.get() {
         Page::Chat => chat.into_any(),
-        page => view! { <ManagePage page /> }.into_any(),
+        page => EXTRAS.get().map_or_else(pending, |extras| untrack(|| (extras.manage)(page))),
     };
-    let page = move || {
-        let recording = app.recording.get();
-        untrack(|| recording::recording_view(recording)).unwrap_or_else(|| chosen.into_any())
+    let page = move || recording::recording_view(app.recording.get()).unwrap_or_else(|| chosen.into_any());
+    let not_loaded = move || {
+        let remedies =
+            (button("", "Try again", || HAS_FAILED.set(false)), button("", "Reload", || _ = location().reload()));
+        let advice = "The connection may be down, or Runlane may have been updated.";
+        let notice = view! { <Notice tone=Tone::Error><b>{NOT_LOADED}</b><p>{advice}</p><div class="row">{remedies}</div></Notice> };
+        view! { <div class="trouble column">{notice}</div> }.into_any()
     };
-    (trouble, page)
+    (move || if HAS_FAILED.get() { not_loaded() } else { trouble().into_any() }, page)
 }
 
 #[component]
@@ -63,9 +70,8 @@ fn SessionView(session: Rc<Session>) -> impl IntoView {
     Directory::provide(Some(App::get()), Vec::new());
     let load = RwSignal::from(session.load.clone());
     let session = SessionHandle::provide(session);
-    let is_empty = Memo::new(move |_| chat.turns(<[_]>::is_empty));
+
     let placeholder = move || match load.get() {
-        _ if !is_empty.get() => ().into_any(),
         Load::Loading => waiting("Loading the conversation"),
         Load::Failed(error) => view! {
             <Notice tone=Tone::Error>
@@ -75,7 +81,7 @@ fn SessionView(session: Rc<Session>) -> impl IntoView {
             </Notice>
         }
         .into_any(),
-        Load::Blank | Load::Ready => view! { <welcome::Greeting session /> }.into_any(),
+        Load::Blank | Load::Ready => view! { <greeting::Greeting session /> }.into_any(),
     };
     view! { <Workbench foot=view! { <Composer session /> }.into_any()>{placeholder}</Workbench> }
 }

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use super::workbench::Workbench;
 use crate::state::{App, Archive, Chat, Focus, Player, Recording};
+use crate::ui::later::{EXTRAS, pending};
 use crate::ui::process::Directory;
 use crate::ui::widgets::figures::{count, whole_seconds};
 use crate::ui::widgets::{Icon, IconButton, Notice, Tone, button, tag, waiting};
@@ -30,18 +31,20 @@ pub fn recording_view(recording: Recording) -> Option<AnyView> {
             }
             .into_any(),
         ),
-        Recording::Open(player) => {
-            Archive::File(Rc::clone(&player.file)).provide();
-            Directory::provide(None, player.file.mcp_tools.clone());
-            let player = StoredValue::new_local(player);
-            // The controls are outside, since going back starts a new conversation and must not take the focus.
-            let workbench = move || {
-                Focus::provide(Chat::provide(player.get_value().live.get()));
-                view! { <Workbench /> }
-            };
-            (workbench, controls(player)).into_any()
-        }
+        Recording::Open(player) => EXTRAS.get().map_or_else(pending, |extras| untrack(|| (extras.player)(player))),
     })
+}
+
+pub fn player_view(player: Rc<Player>) -> AnyView {
+    Archive::File(Rc::clone(&player.file)).provide();
+    Directory::provide(None, player.file.mcp_tools.clone());
+    let player = StoredValue::new_local(player);
+    // The controls are outside, since going back starts a new conversation and must not take the focus.
+    let workbench = move || {
+        Focus::provide(Chat::provide(player.get_value().live.get()));
+        view! { <Workbench /> }
+    };
+    (workbench, controls(player)).into_any()
 }
 
 fn controls(stored: StoredValue<Rc<Player>, LocalStorage>) -> AnyView {

@@ -25,7 +25,7 @@ fn last(turns: usize, of: usize) -> Range<usize> {
 }
 
 #[component]
-pub fn Transcript(children: Children) -> impl IntoView {
+pub fn Transcript() -> impl IntoView {
     let (chat, focus) = (Chat::get(), Focus::get());
     let (viewport, content) = (NodeRef::<html::Section>::new(), NodeRef::<html::Div>::new());
     let following = RwSignal::new(true);
@@ -33,30 +33,28 @@ pub fn Transcript(children: Children) -> impl IntoView {
     let scroller = move || kept.try_with_value(|kept| Some(Rc::clone(&kept.as_ref()?.0))).flatten();
 
     let total = Memo::new(move |_| chat.turns(<[_]>::len));
-    let chosen = RwSignal::new(Some(last(FIRST_TURNS, total.get_untracked())).filter(|_| total.get_untracked() > 0));
+    let chosen = RwSignal::new(last(FIRST_TURNS, total.get_untracked()));
     let window = Memo::new(move |_| {
-        let (latest, total) = (last(FIRST_TURNS, total.get()), total.get());
-        chosen.get().map_or(latest.clone(), |chosen| {
-            chosen.start.min(latest.start)..if chosen.end < total { chosen.end } else { TO_THE_END }
-        })
+        let (chosen, total) = (chosen.get(), total.get());
+        chosen.start.min(last(FIRST_TURNS, total).start)..if chosen.end < total { chosen.end } else { TO_THE_END }
     });
     let load_earlier = move |turns: usize| {
         let Range { start, end } = window.try_get_untracked().filter(|window| window.start > 0)?;
         scroller()?.hold(content.get_untracked()?.query_selector(".turn").ok()??);
-        chosen.set(Some(start.saturating_sub(turns)..end));
+        chosen.set(start.saturating_sub(turns)..end);
         Some(())
     };
     let load_later = move |_| {
         following.set(false);
-        chosen.set(Some(window.get().start..window.get().end.saturating_add(MORE_TURNS)));
+        chosen.set(window.get().start..window.get().end.saturating_add(MORE_TURNS));
     };
     let go_to_latest = move |turns: usize| {
         let (now, latest) = (window.get_untracked(), last(turns, total.get_untracked()));
-        chosen.set(Some(if now.end == TO_THE_END {
+        chosen.set(if now.end == TO_THE_END {
             now.start.max(latest.start)..TO_THE_END
         } else {
             last(FIRST_TURNS, total.get_untracked())
-        }));
+        });
         scroller().inspect(|scroller| scroller.jump_to_bottom());
     };
 
@@ -84,7 +82,7 @@ pub fn Transcript(children: Children) -> impl IntoView {
         let at = chat.peek(|all| all.turns().iter().position(|turn| *turn == all[place.run].turn))?;
         scroller()?.stay();
         if !window.get_untracked().contains(&at) {
-            chosen.set(Some(at.saturating_sub(1)..at + FIRST_TURNS));
+            chosen.set(at.saturating_sub(1)..at + FIRST_TURNS);
         }
         reveal(content.get_untracked()?.into(), place, focus, scroller()?);
         Some(())
@@ -117,7 +115,7 @@ pub fn Transcript(children: Children) -> impl IntoView {
                     <Show when=has_later>
                         <button type="button" class="quiet more" on:click=load_later>"Load later"</button>
                     </Show>
-                    {children()}
+
                 </div>
             </section>
             <div class="floating">

@@ -2,11 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::find::FindBar;
-use super::transcript::Transcript;
-use crate::state::{Focus, Instrument};
-use crate::ui::export::export_dialog;
-use crate::ui::inspect::inspector;
+use crate::state::{Chat, Focus, Instrument};
+use crate::ui::later::{self, CONVERSATION, EXTRAS};
 use crate::ui::panel::Panel;
 use crate::ui::shell::Shown;
 
@@ -14,20 +11,36 @@ use crate::ui::shell::Shown;
 #[component]
 pub fn Workbench(
     #[prop(optional)] foot: Option<AnyView>,
-    #[prop(optional)] children: Option<Children>,
+    #[prop(optional)] children: Option<ChildrenFn>,
 ) -> impl IntoView {
-    let (focus, Shown(shown)) = (Focus::get(), expect_context());
+    let (chat, focus, Shown(shown)) = (Chat::get(), Focus::get(), expect_context());
     shown.set_value(Some(focus));
-    let is_finding = Memo::new(move |_| focus.sought.with(Option::is_some));
+    let is_empty = Memo::new(move |_| chat.turns(<[_]>::is_empty));
+    let transcript = move || {
+        let stand_in = match (!is_empty.get()).then(|| CONVERSATION.get()) {
+            Some(Some(views)) => return untrack(views.transcript),
+            Some(None) => later::pending(),
+            None => children.as_ref().map(|children| children()).into_any(),
+        };
+        view! {
+            <div class="transcript-frame">
+                <section class="transcript" aria-label="Transcript" tabindex="0"><div class="column">{stand_in}</div></section>
+            </div>
+        }
+        .into_any()
+    };
     let close = Callback::new(move |()| focus.instrument.set(None));
-    let instrument = move || match focus.instrument.get()? {
-        Instrument::Inspect(run) => Some(untrack(|| inspector(run, close))),
-        Instrument::Export(turn) => Some(untrack(|| export_dialog(turn, close))),
+    let instrument = move || {
+        let (instrument, extras) = (focus.instrument.get()?, EXTRAS.get()?);
+        Some(untrack(|| match instrument {
+            Instrument::Inspect(run) => (extras.inspector)(run, close),
+            Instrument::Export(turn) => (extras.export)(turn, close),
+        }))
     };
     view! {
         <div class="chat">
-            {move || is_finding.get().then(FindBar)}
-            <Transcript>{children.map(|children| children())}</Transcript>
+            {later::when(move || focus.sought.with(Option::is_some), || Some(EXTRAS.get()?.find))}
+            {transcript}
             {foot}
         </div>
         <Panel />

@@ -22,9 +22,5 @@ pub fn Attachments(files: RwSignal<Vec<Upload>>) -> impl IntoView {
             </li>
         }
     };
-    view! {
-        <Show when=move || !files.with(Vec::is_empty)>
-            <ul class="chips" aria-label="Attachments">{move || files.get().into_iter().enumerate().map(chip).collect_view()}</ul>
-        </Show>
-    }
+    view! { <ul class="chips" aria-label="Attachments">{files.get().into_iter().enumerate().map(chip).collect_view()}</ul> }
 }

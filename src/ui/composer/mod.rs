@@ -1,13 +1,14 @@
 //! Where the user writes.
 
-mod attachments;
-mod options;
+pub(super) mod attachments;
+pub(super) mod options;
 
 use icondata_lu::{LuArrowUp, LuPaperclip, LuSlidersHorizontal, LuSquare, LuX};
 use leptos::html;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
+use super::later::EXTRAS;
 use super::widgets::{Folded, Icon, IconButton, Notice, Tone, aria};
 use crate::agno::entity::Kind;
 use crate::agno::routes::RunOptions;
@@ -68,6 +69,11 @@ pub fn Composer(session: SessionHandle) -> impl IntoView {
         session.get().attach(files::listed(input.files()));
         input.set_value("");
     };
+    let attached = RwSignal::from(own.draft.files.clone());
+    let attachments = move || {
+        let extras = (!attached.with(Vec::is_empty)).then(|| EXTRAS.get()).flatten();
+        extras.map(|extras| (extras.attachments)(attached)).into_any()
+    };
     let is_running = Memo::new(move |_| running.get().is_some());
     let is_unavailable = Memo::new(move |_| match running.get() {
         Some(turn) => chat.turn(turn, |turn| turn.link == Link::Stopping),
@@ -88,22 +94,20 @@ pub fn Composer(session: SessionHandle) -> impl IntoView {
             })}
             {move || is_gone.get().then(|| view! { <Notice tone=Tone::Warning>{GONE}</Notice> })}
             <div class="composer">
-                <Folded open=options_open><options::Options session /></Folded>
-                <attachments::Attachments files=RwSignal::from(own.draft.files.clone()) />
+                <Folded open=options_open>{move || EXTRAS.get().map(|extras| (extras.options)(session)).into_any()}</Folded>
+                {attachments}
                 <div class="composer-row">
-                    <div class="grower" data-text=text>
-                        <textarea
-                            id="message"
-                            aria-label="Message"
-                            rows="1"
-                            dir="auto"
-                            placeholder=placeholder
-                            prop:value=text
-                            on:input=move |event| session.get().draft.set_text(event_target_value(&event))
-                            on:keydown=on_key
-                            on:paste=on_paste
-                        ></textarea>
-                    </div>
+                    <textarea
+                        id="message"
+                        aria-label="Message"
+                        rows="1"
+                        dir="auto"
+                        placeholder=placeholder
+                        prop:value=text
+                        on:input=move |event| session.get().draft.set_text(event_target_value(&event))
+                        on:keydown=on_key
+                        on:paste=on_paste
+                    ></textarea>
                     <span class="with-dot" class:set=move || options.with(|options| *options != RunOptions::default())>
                         <IconButton icon=LuSlidersHorizontal label="Run options" attr:aria-expanded=aria(move || options_open.get()) on:click=move |_| options_open.set(!options_open.get()) />
                     </span>

@@ -5,5 +5,5 @@ mod problem;
 mod status;
 
 pub use form::ServerForm;
-pub use problem::ProblemNotice;
+pub use problem::{ProblemNotice, trouble_view};
 pub use status::ConnectionStatus;

@@ -1,7 +1,8 @@
 use leptos::prelude::*;
 
-use crate::state::Problem;
-use crate::ui::widgets::{CopyButton, Notice, Tone};
+use super::ServerForm;
+use crate::state::{App, Problem};
+use crate::ui::widgets::{CopyButton, Notice, Tone, button};
 
 #[component]
 pub fn ProblemNotice(problem: Problem) -> impl IntoView {
@@ -15,4 +16,14 @@ pub fn ProblemNotice(problem: Problem) -> impl IntoView {
             {problem.snippets.into_iter().map(snippet).collect_view()}
         </Notice>
     }
+}
+
+/// Above a chat whose server can no longer be used.
+pub fn trouble_view(problem: Problem) -> AnyView {
+    let app = App::get();
+    let remedy = match problem.needs_token {
+        true => view! { <ServerForm token_only=true /> }.into_any(),
+        false => button("", "Try again", move || app.discover()),
+    };
+    view! { <div class="trouble column"><ProblemNotice problem /> {remedy}</div> }.into_any()
 }

@@ -13,9 +13,11 @@ use leptos::prelude::*;
 pub use artifact::ArtifactList;
 pub use steps::Steps;
 
+use super::later::CONVERSATION;
 use super::process::{ProcessList, process_count};
 use super::widgets::{Dialog, Form, Icon, Resizer, Tabs, note};
 use crate::browser::viewport::use_media_query;
+use crate::model::TurnId;
 use crate::state::{App, Chat, Focus, PanelTab};
 
 /// Below this there is no room for three columns. `style/panel.css` has the same figure.
@@ -67,20 +69,18 @@ fn Views(
     #[prop(into)] chosen: Signal<PanelTab>,
     #[prop(into)] on_choose: Callback<(PanelTab,)>,
 ) -> impl IntoView {
-    let (chat, focus) = (Chat::get(), Focus::get());
+    let focus = Focus::get();
     let turn = Memo::new(move |_| focus.turn());
-    let count = move |tab| match (tab, turn.get()) {
-        (PanelTab::Results, Some(turn)) => chat.outline(turn, |all| all.artifacts(all[turn].root).len()),
-        _ => 0,
+    let count = move |tab: PanelTab| {
+        let turn = turn.get().filter(|_| tab == PanelTab::Results);
+        turn.and_then(|turn| Some((CONVERSATION.get()?.artifact_count)(turn))).unwrap_or(0)
     };
     let has_turns = Memo::new(move |_| turn.get().is_some());
     let panel = move |tab| {
         let view = move || match tab {
-            PanelTab::Timeline if has_turns.get() => view! { <timeline::Timeline /> }.into_any(),
+            _ if has_turns.get() => CONVERSATION.get().map(|views| (views.panel)(tab, turn)).into_any(),
             PanelTab::Timeline => note("Each run's steps will appear here, with where its time went."),
-            PanelTab::Results if has_turns.get() => view! { <results::Results turn /> }.into_any(),
-            PanelTab::Results => note("Each run's summary will appear here, with what it produced."),
-            PanelTab::Process => turn.get().map(|turn| view! { <ProcessList turn /> }).into_any(),
+            _ => note("Each run's summary will appear here, with what it produced."),
         };
         view.into_any()
     };
@@ -90,4 +90,16 @@ fn Views(
         PanelTab::Timeline => (tab, "Timeline"),
     };
     view! { <Tabs tabs=tabs.into_iter().map(name).collect() chosen on_choose count panel /> }
+}
+
+pub fn tab_view(tab: PanelTab, turn: Memo<Option<TurnId>>) -> AnyView {
+    match tab {
+        PanelTab::Timeline => view! { <timeline::Timeline /> }.into_any(),
+        PanelTab::Results => view! { <results::Results turn /> }.into_any(),
+        PanelTab::Process => turn.get().map(|turn| view! { <ProcessList turn /> }).into_any(),
+    }
+}
+
+pub fn artifact_count(turn: TurnId) -> usize {
+    Chat::get().outline(turn, |all| all.artifacts(all[turn].root).len())
 }

@@ -35,7 +35,7 @@ fn Step(top: RunId, first: Row, row: Memo<Option<Row>>) -> impl IntoView {
     let (turn, parent) = chat.peek(|all| (all[run].turn, all[run].parent));
     let status = Memo::new(move |_| row.get().map_or(Status::Completed, |row| row.status));
     let look = Memo::new(move |_| Look::of_run(&status.get()));
-    let by = move || (run != top).then(|| view! { <small class="cut by"><RunName run /></small> });
+    let by = move || (run != top).then(|| view! { <small><RunName run /></small> });
     let (icon, label) = match kind {
         RowKind::Started => (LuPlay, "Run started".into_any()),
         RowKind::Thinking(_) => {
@@ -44,22 +44,20 @@ fn Step(top: RunId, first: Row, row: Memo<Option<Row>>) -> impl IntoView {
                     .filter(|row| row.repeats > 1)
                     .map(|row| view! { <span class="tag idle">{format!("×{}", row.repeats)}</span> })
             };
-            (LuBrain, ("Thinking", repeats, by()).into_any())
+            (LuBrain, view! { <span>"Thinking"</span> {repeats} {by()} }.into_any())
         }
-        RowKind::Handoff(_) => (
-            LuCornerDownRight,
-            view! { <span class="cut">{parent.map(|run| view! { <RunName run /> })}" → "<RunName run /></span> }
-                .into_any(),
-        ),
+        RowKind::Handoff(_) => {
+            (LuCornerDownRight, view! { {parent.map(|run| view! { <RunName run /> })}" → "<RunName run /> }.into_any())
+        }
         RowKind::Tool(part) => {
             let name = chat.peek(|all| all[part].tool().map(|tool| tool.name.clone()));
-            (LuWrench, view! { <code class="cut">{name}</code> {by()} }.into_any())
+            (LuWrench, view! { <code>{name}</code> {by()} }.into_any())
         }
         RowKind::Message(part) => {
             let words = opening_words(chat, part, 90);
-            (LuMessageSquare, view! { {by()} <span class="cut words" dir="auto">{words}</span> }.into_any())
+            (LuMessageSquare, view! { {by()} <span class="words" dir="auto">{words}</span> }.into_any())
         }
-        RowKind::Pause(part) => (LuHand, view! { <span class="cut">{move || asking(chat, part)}</span> }.into_any()),
+        RowKind::Pause(part) => (LuHand, (move || asking(chat, part)).into_any()),
         RowKind::Ended => (LuFlag, (move || status.get().in_words()).into_any()),
     };
     let time = move || {
@@ -77,7 +75,7 @@ fn Step(top: RunId, first: Row, row: Memo<Option<Row>>) -> impl IntoView {
         <div class=move || format!("step {}", look.get().tone)>
             <button type="button" class="line" on:click=move |_| focus.go_to(run, kind.part())>
                 <span class="node"><Icon icon /></span>
-                <span class="row what">{label}</span>
+                <span class="cut what">{label}</span>
                 <small class="end">{time}</small>
                 <StatusIcon look />
             </button>

@@ -1,9 +1,9 @@
 use leptos::prelude::*;
 
-use crate::model::views::{Bar, BarKind};
+use crate::model::views::{BarKind, LANE_HEIGHT, STEPS};
 use crate::model::{RunId, Status, TurnId};
 use crate::state::Chat;
-use crate::ui::process::{Directory, RunName};
+use crate::ui::process::Directory;
 use crate::ui::widgets::ticking_now;
 
 const KINDS: [(BarKind, &str, &str); 5] = [
@@ -13,9 +13,6 @@ const KINDS: [(BarKind, &str, &str); 5] = [
     (BarKind::Waiting, "input", "Waiting for you"),
     (BarKind::Failed, "failed", "Failed"),
 ];
-/// A lane's width in steps. Bars of one kind that would touch become one.
-const STEPS: f64 = 400.0;
-
 #[component]
 pub fn WaterfallView(turn: TurnId) -> impl IntoView {
     let (chat, directory) = (Chat::get(), Directory::get());
@@ -30,26 +27,14 @@ pub fn WaterfallView(turn: TurnId) -> impl IntoView {
             _ => (start, end),
         }
     });
-    let lane = move |run: RunId| {
-        let bars = Memo::new(move |_| {
-            waterfall.with(|all| {
-                all.lanes
-                    .iter()
-                    .find(|(first, _)| *first == run)
-                    .map(|(_, bars)| place(bars, axis.get()))
-                    .unwrap_or_default()
-            })
-        });
-        let bar = move |at: usize| {
-            let own = Memo::new(move |_| bars.with(|bars| bars.get(at).copied()).unwrap_or((BarKind::Run, 0, 0)));
-            let class =
-                move || KINDS.iter().find(|(kind, ..)| *kind == own.get().0).map_or("whole", |(_, class, _)| class);
-            view! { <i class=class style:--from=move || own.get().1.to_string() style:--to=move || own.get().2.to_string()></i> }
-        };
-        view! {
-            <span class="cut"><RunName run /></span>
-            <span class="track"><For each=move || 0..bars.with(Vec::len) key=|at| *at children=bar /></span>
-        }
+    let lanes = Memo::new(move |_| waterfall.with(|all| all.lanes.iter().map(|(run, _)| *run).collect::<Vec<_>>()));
+    let names = Memo::new(move |_| {
+        let name = |run: &RunId| chat.run(*run, |run| directory.name(run)).replace(char::is_control, " ");
+        lanes.with(|lanes| lanes.iter().map(name).collect::<Vec<_>>().join("\n"))
+    });
+    let bars = move |kind: BarKind, class: &'static str| {
+        let path = Memo::new(move |_| waterfall.with(|all| all.path(kind, axis.get())));
+        view! { <path class=class d=path></path> }
     };
     let used = Memo::new(move |_| {
         let is_used =
@@ -59,24 +44,12 @@ pub fn WaterfallView(turn: TurnId) -> impl IntoView {
     let key = |(_, class, name): (BarKind, &'static str, &'static str)| view! { <span class=class><span class="dot"></span>{name}</span> };
     view! {
         <div class="waterfall" role="img" aria-label="Waterfall of the run. The steps below give the same times.">
-            <For each=move || waterfall.with(|all| all.lanes.iter().map(|(run, _)| *run).collect::<Vec<_>>()) key=|run| *run children=lane />
+            <span class="cut lane-names">{names}</span>
+            <svg viewBox=move || format!("0 0 {STEPS} {}", lanes.with(Vec::len).max(1) * LANE_HEIGHT) preserveAspectRatio="none">
+                {bars(BarKind::Run, "whole")}
+                {KINDS.map(|(kind, class, _)| bars(kind, class))}
+            </svg>
             <small class="legend">{move || used.get().into_iter().map(key).collect_view()}</small>
         </div>
     }
-}
-
-/// Each bar's kind, first step and last step.
-fn place(bars: &[Bar], (start, end): (f64, f64)) -> Vec<(BarKind, u16, u16)> {
-    let step = |time: f64| ((time - start) / (end - start).max(1.0) * STEPS).clamp(0.0, STEPS) as u16;
-    let mut placed: Vec<(BarKind, u16, u16)> = Vec::new();
-    for bar in bars {
-        let (from, to) = (step(bar.span.start), step(bar.span.end.unwrap_or(end)));
-        match placed.last_mut() {
-            Some((kind, first, last)) if *kind == bar.kind && (*first..=*last + 1).contains(&from) => {
-                *last = to.max(*last)
-            }
-            _ => placed.push((bar.kind, from, to)),
-        }
-    }
-    placed
 }

@@ -103,7 +103,7 @@ pub fn RunCard(run: RunId) -> impl IntoView {
                     {move || match open.get() {
                         true => view! { <Badge run /> }.into_any(),
                         false if is_step => ().into_any(),
-                        false => view! { <small class="cut">{move || format!("{} · {}", count(steps.get(), "step"), count(artifacts.with(Vec::len), "artifact"))}</small> }.into_any(),
+                        false => view! { <small>{move || format!("{} · {}", count(steps.get(), "step"), count(artifacts.with(Vec::len), "artifact"))}</small> }.into_any(),
                     }}
                     <InnerErrors run />
                     {move || (open.get() && !is_step).then(|| view! { <InspectButton run /> })}

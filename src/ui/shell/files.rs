@@ -5,7 +5,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{DragEvent, File, HtmlInputElement};
 
 use crate::browser::files::listed;
-use crate::state::{App, Page, Recording};
+use crate::state::App;
 
 const PICKER: &str = "open-recording";
 
@@ -16,10 +16,7 @@ pub fn pick_recording() {
 #[component]
 pub fn FileIntake() -> impl IntoView {
     let (app, is_over) = (App::get(), RwSignal::new(false));
-    let chat = move || {
-        let is_shown = app.route.get().page == Page::Chat && matches!(app.recording.get(), Recording::Closed);
-        app.sessions.current.get().filter(|_| is_shown)
-    };
+    let chat = move || app.sessions.current.get().filter(|_| app.is_chat_shown.get());
     let has_files =
         |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
     window_event_listener(leptos::ev::dragover, move |event| {

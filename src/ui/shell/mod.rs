@@ -4,16 +4,19 @@ mod banner;
 mod commands;
 mod files;
 mod header;
-mod palette;
+pub(super) mod palette;
 
+use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 
 pub use self::files::pick_recording;
+
 use super::chat::Centre;
-use super::compare::Comparison;
+use super::later::{self, EXTRAS};
 use super::sidebar::Sidebar;
 use super::widgets::Resizer;
-use crate::state::{App, Deployment, Focus, Mark, Theme};
+use crate::browser::location;
+use crate::state::{App, Deployment, Focus, Mark, Route, Theme};
 
 const SIDEBAR_WIDTH: i32 = 272;
 
@@ -27,7 +30,16 @@ pub struct Shown(pub StoredValue<Option<Focus>>);
 
 #[component]
 pub fn Shell(deployment: Deployment) -> impl IntoView {
-    let app = App::provide(deployment);
+    later::prefetch(App::provide(deployment));
+    // The first requests go out before the page is built, and are answered meanwhile.
+    let has_asked = RwSignal::new(false);
+    Timeout::new(0, move || has_asked.set(true)).forget();
+    move || has_asked.get().then(Frame).into_any()
+}
+
+#[component]
+fn Frame() -> impl IntoView {
+    let app = App::get();
     let drawer = RwSignal::new(false);
     provide_context(Drawer(drawer));
     provide_context(Shown(StoredValue::new(None)));
@@ -44,20 +56,19 @@ pub fn Shell(deployment: Deployment) -> impl IntoView {
         document().document_element().map(|root| root.set_attribute("data-theme", theme))
     });
     Effect::new(move || document().set_title(&title(app.deployment.get_value().title, app.mark_counts())));
-    // Also for a link to where the address already is.
-    let leave_recording = move |event: web_sys::MouseEvent| {
-        if let Ok(Some(_)) = event_target::<web_sys::Element>(&event).closest("a[href^='?']") {
-            app.close_recording();
+    let follow_link = move |click: web_sys::MouseEvent| {
+        if let Some(query) = location::clicked_query(&click) {
+            click.prevent_default();
+            app.go(Route::parse(&query), false);
         }
     };
-    window_event_listener(leptos::ev::popstate, move |_| app.close_recording());
     let close_on_escape = move |event: web_sys::KeyboardEvent| {
         if event.key() == "Escape" && drawer.get_untracked() {
             drawer.set(false);
         }
     };
     view! {
-        <div class="shell" class:collapsed=app.settings.sidebar_collapsed class:drawer-open=drawer style:--sidebar=move || format!("{}px", app.settings.sidebar_width.get().unwrap_or(SIDEBAR_WIDTH)) on:keydown=close_on_escape on:click=leave_recording>
+        <div class="shell" class:collapsed=app.settings.sidebar_collapsed class:drawer-open=drawer style:--sidebar=move || format!("{}px", app.settings.sidebar_width.get().unwrap_or(SIDEBAR_WIDTH)) on:keydown=close_on_escape on:click=follow_link>
             <header::Header />
             <Sidebar />
             <div class="scrim" on:click=move |_| drawer.set(false)></div>
@@ -65,7 +76,7 @@ pub fn Shell(deployment: Deployment) -> impl IntoView {
                 <Resizer label="Width of the sidebar" width=app.settings.sidebar_width usual=SIDEBAR_WIDTH limits=220..=480 toward=1 />
                 <banner::Banners />
                 <Centre />
-                <Comparison />
+                {later::when(move || !app.compared.with(Vec::is_empty), || Some(EXTRAS.get()?.comparison))}
                 <files::FileIntake />
                 <p class="hidden" aria-live="polite">{app.announcement}</p>
             </main>

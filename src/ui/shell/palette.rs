@@ -8,7 +8,9 @@ use web_sys::KeyboardEvent;
 
 use super::Shown;
 use super::commands::Commands;
+
 use crate::state::Focus;
+use crate::ui::later::EXTRAS;
 use crate::ui::widgets::{Dialog, Form, IconButton, facts};
 
 const SHORTCUTS: [(&str, &str); 8] = [
@@ -54,22 +56,23 @@ pub fn Palette() -> impl IntoView {
     };
     EventListener::new_with_options(&window(), "keydown", EventListenerOptions::enable_prevent_default(), on_key)
         .forget();
-    let dialog = move || {
-        let own = open.get()?;
-        let on_close = move || _ = (open.get_untracked() == Some(own)).then(|| open.set(None));
-        Some(match own {
-            Open::Palette => {
-                view! { <Dialog title="Search and commands" form=Form::Palette on_close><Commands open /></Dialog> }
-                    .into_any()
-            }
-            Open::Shortcuts => {
-                let keys = SHORTCUTS.map(|(keys, what)| (keys, what.to_owned())).into();
-                view! { <Dialog title="Keyboard shortcuts" on_close>{facts(keys)}</Dialog> }.into_any()
-            }
-        })
-    };
+    let dialog = move || open.get().and_then(|own| Some((EXTRAS.get()?.palette)(own, open))).into_any();
     view! {
         <IconButton icon=LuSearch label="Search and commands" attr:aria-keyshortcuts="Control+K Meta+K" on:click=move |_| open.set(Some(Open::Palette)) />
         {dialog}
+    }
+}
+
+pub fn dialog(own: Open, open: RwSignal<Option<Open>>) -> AnyView {
+    let on_close = move || _ = (open.get_untracked() == Some(own)).then(|| open.set(None));
+    match own {
+        Open::Palette => {
+            view! { <Dialog title="Search and commands" form=Form::Palette on_close><Commands open /></Dialog> }
+                .into_any()
+        }
+        Open::Shortcuts => {
+            let keys = SHORTCUTS.map(|(keys, what)| (keys, what.to_owned())).into();
+            view! { <Dialog title="Keyboard shortcuts" on_close>{facts(keys)}</Dialog> }.into_any()
+        }
     }
 }

@@ -6,7 +6,7 @@ use crate::ui::widgets::figures::count;
 use crate::ui::widgets::{Attempt, FormDialog};
 
 #[component]
-pub fn DeleteDialog(doomed: Vec<SessionEntry>, #[prop(into)] on_close: Callback<()>) -> impl IntoView {
+pub fn DeleteDialog(doomed: Vec<SessionEntry>, on_close: Callback<()>) -> impl IntoView {
     let app = App::get();
     let title = format!("Delete {}?", count(doomed.len(), "session"));
     let attempt = Attempt::default();

@@ -1,7 +1,8 @@
 //! The left column: the server, what it offers, and its sessions.
 
-mod delete;
+pub(super) mod delete;
 mod entities;
+pub(super) mod rename;
 mod row;
 mod sessions;
 
@@ -12,7 +13,7 @@ pub use entities::describe;
 pub use row::mark_tone;
 
 use super::composer::focus_composer;
-use super::connect::ServerForm;
+use super::later::WELCOME;
 use super::shell::Drawer;
 use super::widgets::{Chevron, Folded, Icon, IconButton, aria, note};
 use crate::state::App;
@@ -64,6 +65,6 @@ fn ServerSection() -> impl IntoView {
             </button>
             <IconButton icon=LuRefreshCw label="Refresh agents and teams" on:click=move |_| app.discover() />
         </div>
-        <Folded open><ServerForm /></Folded>
+        <Folded open>{move || WELCOME.get().map(|views| untrack(views.server_form)).into_any()}</Folded>
     }
 }

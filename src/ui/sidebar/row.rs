@@ -3,12 +3,12 @@ use std::collections::BTreeSet;
 use icondata_lu::{LuActivity, LuHand, LuMail, LuPencil};
 use leptos::html;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::sessions::Row;
-use crate::agno::session::SessionEntry;
+
 use crate::browser::clock;
 use crate::state::{App, Mark};
+use crate::ui::later::EXTRAS;
 use crate::ui::widgets::figures::clip;
 use crate::ui::widgets::{Icon, IconButton};
 
@@ -55,9 +55,13 @@ pub fn SessionRow(first: Row, rows: Memo<Vec<Row>>, ticked: RwSignal<BTreeSet<St
         });
     };
     let (renaming, link) = (RwSignal::new(false), NodeRef::<html::A>::new());
-    let end_renaming = move || {
+    let end_renaming = Callback::new(move |()| {
         renaming.set(false);
         link.get_untracked().map(|link| link.focus());
+    });
+    let rename = move || {
+        let extras = renaming.get().then(|| EXTRAS.get()).flatten();
+        extras.map(|extras| (extras.rename)(row.get_untracked().0, end_renaming)).into_any()
     };
     view! {
         <li class=move || format!("item session {}", mark().map_or("", mark_tone))>
@@ -79,46 +83,7 @@ pub fn SessionRow(first: Row, rows: Memo<Vec<Row>>, ticked: RwSignal<BTreeSet<St
                 {move || is_active.get().then(|| view! { <span class="tag team end">"Active"</span> })}
             </a>
             <IconButton icon=LuPencil label=Signal::derive(move || format!("Rename {}", name())) on:click=move |_| renaming.set(true) />
-            <Show when=move || renaming.get()>
-                <Rename entry=row.get_untracked().0 on_done=end_renaming />
-            </Show>
+            {rename}
         </li>
-    }
-}
-
-#[component]
-fn Rename(entry: SessionEntry, #[prop(into)] on_done: Callback<()>) -> impl IntoView {
-    let app = App::get();
-    let (name, failure, input) =
-        (RwSignal::new(entry.name.clone()), RwSignal::new(None), NodeRef::<html::Input>::new());
-    Effect::new(move |_| input.get().map(|input| (input.focus(), input.select())));
-    let save = move |event: web_sys::SubmitEvent| {
-        event.prevent_default();
-        let (entry, name) = (entry.clone(), name.get().trim().to_owned());
-        if name.is_empty() {
-            return failure.set(Some("Enter a name.".to_owned()));
-        }
-        spawn_local(async move {
-            match app.rename_session(entry, name).await {
-                Ok(()) => _ = on_done.try_run(()),
-                Err(error) => _ = failure.try_set(Some(format!("Not renamed. {error}"))),
-            }
-        });
-    };
-    let cancel_on_escape = move |event: web_sys::KeyboardEvent| {
-        if event.key() == "Escape" {
-            event.stop_propagation();
-            on_done.run(());
-        }
-    };
-    view! {
-        <form class="rename" on:submit=save on:keydown=cancel_on_escape>
-            <input node_ref=input aria-label="Session name" bind:value=name />
-            {move || failure.get().map(|failure| view! { <p class="mistake" role="alert">{failure}</p> })}
-            <div class="row">
-                <button type="button" class="end" on:click=move |_| on_done.run(())>"Cancel"</button>
-                <button class="main">"Rename"</button>
-            </div>
-        </form>
     }
 }

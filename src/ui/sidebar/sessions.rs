@@ -3,10 +3,10 @@ use std::collections::BTreeSet;
 use icondata_lu::{LuRefreshCw, LuTrash2};
 use leptos::prelude::*;
 
-use super::delete::DeleteDialog;
 use super::row::SessionRow;
 use crate::agno::session::SessionEntry;
 use crate::state::{App, ListPhase, Mark};
+use crate::ui::later::EXTRAS;
 use crate::ui::widgets::{Icon, IconButton, Notice, Tone, note, search_box, waiting};
 
 pub(super) type Row = (SessionEntry, Option<Mark>);
@@ -35,6 +35,7 @@ pub fn Sessions() -> impl IntoView {
     let select_all =
         move |_| ticked.set(if is_all() { BTreeSet::new() } else { deletable().map(|entry| entry.id).collect() });
     let confirming = RwSignal::new(None::<Vec<SessionEntry>>);
+    let close = Callback::new(move |()| confirming.set(None));
     let foot = move || match app.list.phase.get() {
         ListPhase::Loading => waiting("Loading sessions"),
         ListPhase::Failed(error) => {
@@ -75,7 +76,7 @@ pub fn Sessions() -> impl IntoView {
             <Show when=move || app.list.has_more()>
                 <button type="button" class="quiet more" on:click=move |_| app.load_more_sessions()>"Load more"</button>
             </Show>
-            {move || confirming.get().map(|doomed| view! { <DeleteDialog doomed on_close=move || confirming.set(None) /> })}
+            {move || confirming.get().and_then(|doomed| Some((EXTRAS.get()?.delete)(doomed, close))).into_any()}
         </nav>
     }
 }

@@ -1,31 +1,14 @@
-use std::cell::Cell;
-
-use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 
 use super::figures::{duration, whole_seconds};
 
 use crate::model::RunId;
 use crate::model::views::Elapsed;
-use crate::state::Chat;
-
-const TICK_MS: u32 = 500;
-
-thread_local! {
-    static TICK: ArcTrigger = ArcTrigger::new();
-    static IS_DUE: Cell<bool> = const { Cell::new(false) };
-}
+use crate::state::{self, Chat};
 
 /// The time, and a rerun of the caller a moment later. The clock stops when no one asks.
 pub fn ticking_now() -> f64 {
-    TICK.with(Track::track);
-    if !IS_DUE.replace(true) {
-        Timeout::new(TICK_MS, || {
-            IS_DUE.set(false);
-            TICK.with(Notify::notify);
-        })
-        .forget();
-    }
+    state::track_tick();
     Chat::get().now()
 }
 

@@ -1,0 +1,43 @@
+//! The work that the first screen does without: reading runs, live, stored or in a file.
+
+use std::rc::Rc;
+
+use futures::future::LocalBoxFuture;
+use web_sys::File;
+
+use super::follow::Follower;
+use super::{Player, Session};
+use crate::browser::pieces::piece;
+
+pub(super) struct Reading {
+    pub follow: fn(Follower) -> LocalBoxFuture<'static, ()>,
+    pub sync: fn(Rc<Session>) -> LocalBoxFuture<'static, ()>,
+}
+
+pub(super) struct Files {
+    pub attach: fn(Rc<Session>, Vec<File>) -> LocalBoxFuture<'static, ()>,
+    pub open_recording: OpenRecording,
+}
+
+/// Takes a file's name, its text, and whether to play it from the start.
+type OpenRecording = fn(String, &str, bool) -> Result<Rc<Player>, String>;
+
+piece!(pub(super) static READING: Reading, in conversation = Reading {
+    follow: |follower| Box::pin(follower.run()),
+    sync: |session| Box::pin(async move { session.sync().await }),
+});
+
+piece!(pub(super) static FILES: Files, in extras = Files {
+    attach: |session, chosen| Box::pin(session.read_attachments(chosen)),
+    open_recording: Player::open,
+});
+
+pub fn prepare_to_read() {
+    READING.prefetch();
+}
+
+/// So that the first run waits for nothing but its server.
+pub fn prepare_to_stream() {
+    crate::agno::client::prepare();
+    prepare_to_read();
+}

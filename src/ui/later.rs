@@ -1,0 +1,122 @@
+//! The views that the first screen does without, and when their code is fetched.
+
+use std::rc::Rc;
+
+use gloo_events::EventListener;
+use leptos::prelude::*;
+
+use super::chat::find::FindBar;
+use super::chat::recording::player_view;
+use super::chat::transcript::Transcript;
+use super::chat::welcome::{Chooser, ConnectScreen};
+use super::compare::Comparison;
+use super::composer::attachments::Attachments;
+use super::composer::options::Options;
+use super::connect::{ServerForm, trouble_view};
+use super::export::export_dialog;
+use super::inspect::inspector;
+use super::manage::ManagePage;
+use super::panel;
+use super::shell::palette::{self, Open};
+use super::sidebar::delete::DeleteDialog;
+use super::sidebar::rename::Rename;
+use super::widgets::waiting;
+use crate::agno::session::SessionEntry;
+use crate::agno::upload::Upload;
+use crate::browser::pieces::{HAS_FAILED, piece};
+use crate::model::{RunId, TurnId};
+use crate::state::{self, App, Page, PanelTab, Player, Problem, Route, SessionHandle};
+
+type View = fn() -> AnyView;
+
+/// What shows a conversation that has a turn.
+pub struct Conversation {
+    pub transcript: View,
+    pub panel: fn(PanelTab, Memo<Option<TurnId>>) -> AnyView,
+    pub artifact_count: fn(TurnId) -> usize,
+}
+
+/// The way to a chat: choosing a server, and what to talk to.
+pub struct Welcome {
+    pub chooser: View,
+    pub connect: View,
+    pub server_form: View,
+    pub trouble: fn(Problem) -> AnyView,
+}
+
+/// What opens on request.
+pub struct Extras {
+    pub attachments: fn(RwSignal<Vec<Upload>>) -> AnyView,
+
+    pub comparison: View,
+    pub delete: fn(Vec<SessionEntry>, Callback<()>) -> AnyView,
+    pub export: fn(TurnId, Callback<()>) -> AnyView,
+    pub find: View,
+    pub inspector: fn(RunId, Callback<()>) -> AnyView,
+    pub manage: fn(Page) -> AnyView,
+    pub options: fn(SessionHandle) -> AnyView,
+    pub palette: fn(Open, RwSignal<Option<Open>>) -> AnyView,
+    pub player: fn(Rc<Player>) -> AnyView,
+    pub rename: fn(SessionEntry, Callback<()>) -> AnyView,
+}
+
+piece!(pub static CONVERSATION: Conversation, in conversation = Conversation {
+    transcript: || Transcript().into_any(),
+    panel: panel::tab_view,
+    artifact_count: panel::artifact_count,
+});
+
+piece!(pub static WELCOME: Welcome, in welcome = Welcome {
+    chooser: || Chooser().into_any(),
+    connect: || ConnectScreen().into_any(),
+    server_form: || view! { <ServerForm /> }.into_any(),
+    trouble: trouble_view,
+});
+
+piece!(pub static EXTRAS: Extras, in extras = Extras {
+    attachments: |files| view! { <Attachments files /> }.into_any(),
+
+    comparison: || Comparison().into_any(),
+    delete: |doomed, on_close| view! { <DeleteDialog doomed on_close /> }.into_any(),
+    export: export_dialog,
+    find: || FindBar().into_any(),
+    inspector,
+    manage: |page| view! { <ManagePage page /> }.into_any(),
+    options: |session| view! { <Options session /> }.into_any(),
+    palette: palette::dialog,
+    player: player_view,
+    rename: |entry, on_done| view! { <Rename entry on_done /> }.into_any(),
+});
+
+/// What the address leads to is fetched while the server is asked. All else waits for the first sign of a user.
+pub fn prefetch(app: App) {
+    match app.route.get_untracked() {
+        Route { session: Some(_), .. } => {
+            CONVERSATION.prefetch();
+            state::prepare_to_read();
+        }
+        Route { entity: None, .. } => WELCOME.prefetch(),
+        _ => {}
+    }
+    let signs = StoredValue::new_local(Vec::new());
+    let fetch_all = move |_: &web_sys::Event| {
+        signs.set_value(Vec::new());
+        state::prepare_to_stream();
+        CONVERSATION.prefetch();
+        EXTRAS.prefetch();
+        WELCOME.prefetch();
+    };
+    let listen = |sign| EventListener::new(&window(), sign, fetch_all);
+    signs.set_value(["pointermove", "pointerdown", "keydown", "input"].map(listen).into());
+}
+
+/// The view that `loaded` gives, for as long as `is_wanted`.
+pub fn when(is_wanted: impl Fn() -> bool + Send + Sync + 'static, loaded: fn() -> Option<View>) -> AnyView {
+    let is_wanted = Memo::new(move |_| is_wanted());
+    (move || is_wanted.get().then(loaded).flatten().map(untrack).into_any()).into_any()
+}
+
+/// Stands where a view's code is on its way.
+pub fn pending() -> AnyView {
+    if HAS_FAILED.get() { ().into_any() } else { waiting("Loading") }
+}
