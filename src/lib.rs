@@ -3,7 +3,7 @@
 pub mod agno;
 #[cfg(target_arch = "wasm32")]
 pub mod browser;
-pub mod json;
+pub use runlane_json as json;
 pub mod markdown;
 pub mod model;
 #[cfg(target_arch = "wasm32")]

@@ -20,14 +20,13 @@ fn check(layer: &str, forbidden: &[&str]) {
 
 #[test]
 fn imports_point_one_way() {
-    check("json", &["crate::agno", "crate::markdown", "crate::model"]);
     check("markdown", &["crate::agno", "crate::model"]);
     check("agno", &["crate::markdown", "crate::model"]);
 }
 
 #[test]
 fn logic_knows_neither_leptos_nor_the_browser() {
-    for layer in ["json", "markdown", "agno", "model"] {
+    for layer in ["markdown", "agno", "model"] {
         check(layer, &["leptos", "web_sys", "js_sys", "crate::browser", "crate::state", "crate::ui"]);
     }
 }
