@@ -102,6 +102,11 @@ impl Blueprint {
             (self.name.trim().is_empty(), "name", "Enter a name."),
             (is_new && !is_valid_id, "id", "Use letters, digits, hyphens and underscores."),
             (self.model.id.trim().is_empty(), "model", "Choose a model."),
+            (
+                !self.model.id.trim().is_empty() && self.model.provider.trim().is_empty(),
+                "model",
+                "Put its provider first, as in OpenAI:gpt-5.",
+            ),
             (self.key.kind == Kind::Team && self.members.is_empty(), "members", "Choose at least one member."),
         ];
         checks.into_iter().filter(|check| check.0).map(|(_, field, why)| (field.into(), why.into())).collect()

@@ -16,6 +16,7 @@ pub mod redact;
 pub mod registry;
 pub mod routes;
 pub mod schema;
+pub mod secret;
 pub mod session;
 pub mod snippet;
 pub mod step;

@@ -11,6 +11,7 @@ use crate::agno::inspect::{events_of, ids_of};
 use crate::agno::media::Media;
 use crate::agno::pause::Reply;
 use crate::agno::redact::Included;
+use crate::agno::secret::json_without_token;
 use crate::json::{Fields, Json, JsonBuf, compact};
 
 const FORMAT: &str = "runlane-run";
@@ -56,12 +57,17 @@ impl RunFile {
     }
 
     fn read_json(text: &str) -> Result<Self, String> {
-        if let Err(error) = serde_json::from_str::<Fields>(text) {
-            let is_ours = text.contains(FORMAT);
-            return Err(if is_ours { format!("It is cut short or damaged: {error}.") } else { FOREIGN.into() });
+        let fields = serde_json::from_str::<Fields>(text).map_err(|error| match text.contains(FORMAT) {
+            true => format!("It is cut short or damaged: {error}."),
+            false => FOREIGN.into(),
+        })?;
+        if fields.text("format") != FORMAT {
+            return Err(FOREIGN.into());
         }
-        let text = compact(text);
-        let fields = Fields::parse(&text).filter(|fields| fields.text("format") == FORMAT).ok_or(FOREIGN)?;
+        // An editor has laid it out.
+        if text.trim_end().contains('\n') {
+            return Self::read_json(&compact(text));
+        }
         match fields.get("version").count() {
             Some(VERSION) => {}
             Some(newer @ VERSION..) => {
@@ -115,14 +121,14 @@ impl RunFile {
         }
     }
 
-    pub fn write(&self, included: Included) -> String {
+    pub fn write(&self, included: Included, token: &str) -> String {
         let servers: Vec<_> =
             self.mcp_tools.iter().map(|(tool, server)| (tool.as_str(), JsonBuf::of(server))).collect();
         let file = JsonBuf::record(&[
             ("format", JsonBuf::of(FORMAT)),
             ("version", JsonBuf::of(&VERSION)),
             ("mcp_tools", JsonBuf::record(&servers)),
-            ("turns", JsonBuf::array(self.turns.iter().map(|turn| turn.write(included)))),
+            ("turns", JsonBuf::array(self.turns.iter().map(|turn| json_without_token(turn.write(included), token)))),
         ]);
         format!("{}\n", file.json().raw())
     }

@@ -10,9 +10,6 @@ use crate::agno::routes::{Call, RunOptions, SessionRef};
 use crate::agno::upload::Upload;
 use crate::model::{Recorded, RunFile, TurnId};
 
-/// A shorter token could be part of any word, and is no secret to begin with.
-const MIN_TOKEN_BYTES: usize = 6;
-
 #[derive(Clone)]
 pub enum Archive {
     Session(Rc<Session>),
@@ -74,9 +71,8 @@ impl Archive {
         }
     }
 
-    /// The token is in no wire data, unless the user or a tool wrote it there.
-    pub fn without_token(&self, text: String) -> String {
-        let token = if let Self::Session(session) = self { (session.client.token)() } else { String::new() };
-        if token.len() < MIN_TOKEN_BYTES { text } else { text.replace(&token, "[token]") }
+    /// Empty for a file.
+    pub fn token(&self) -> String {
+        if let Self::Session(session) = self { (session.client.token)() } else { String::new() }
     }
 }

@@ -135,7 +135,7 @@ def lab2(tmp_path_factory, origins):
 
 @pytest.fixture(scope="session")
 def secured(tmp_path_factory, origins):
-    yield from serve(Lab(tmp_path_factory.mktemp("secured"), origins, key="abc-def"))
+    yield from serve(Lab(tmp_path_factory.mktemp("secured"), origins, key="abc"))
 
 
 @pytest.fixture
@@ -150,7 +150,9 @@ def context(browser):
 
     def on_console(message):
         # The browser logs every refused request, and many tests make one on purpose.
-        if message.type == "error" and not re.search("Failed to load resource|CORS policy", message.text):
+        if message.type == "error" and not re.search(
+            "Failed to load resource|CORS policy|TypeError: Failed to fetch", message.text
+        ):
             faults.append(message.text)
 
     def on_request(request):

@@ -108,19 +108,19 @@ def test_a_token_is_asked_for_cleaned_and_kept_to_its_origin(offline, secured, l
     expect(offline.page.get_by_role("alert")).to_contain_text("needs a token")
     connect(offline, secured.url, "wrong")
     expect(offline.page.get_by_role("alert")).to_contain_text("refused the token")
-    connect(offline, secured.url, "Bearer abc-def ")
+    connect(offline, secured.url, "Bearer abc ")
     expect(offline.status).to_contain_text("Connected")
-    assert (f"{secured.url}/agents", "Bearer abc-def") in sent
+    assert (f"{secured.url}/agents", "Bearer abc") in sent
     offline.page.reload()
     expect(offline.status).to_contain_text("Connected")
-    assert "abc-def" not in offline.page.evaluate("location.href + JSON.stringify(localStorage)")
+    assert not re.search(r"\babc\b", offline.page.evaluate("location.href + JSON.stringify(localStorage)"))
     connect(offline, lab.url)
     expect(offline.status).to_contain_text(f"Connectedlocalhost:{lab.port}")
     assert all(url.startswith(secured.url) for url, token in sent if token)
 
 
 def test_a_token_that_expires_is_asked_for_again_and_nothing_is_lost(offline, secured):
-    connect(offline, secured.url, "abc-def")
+    connect(offline, secured.url, "abc")
     offline.choose("Solo")
     offline.chat(secured.script({"text": "First answer"}))
     expired = {"authorization": "Bearer expired"}
@@ -129,7 +129,7 @@ def test_a_token_that_expires_is_asked_for_again_and_nothing_is_lost(offline, se
     expect(offline.page.get_by_text("refused the token")).to_be_visible()
     expect(offline.message).to_have_value(second)
     offline.shows("First answer")
-    offline.page.get_by_role("main").get_by_label("Token").fill("abc-def")
+    offline.page.get_by_role("main").get_by_label("Token").fill("abc")
     offline.page.keyboard.press("Enter")
     expect(offline.status).to_contain_text("Connected")
     offline.message.press("Enter")

@@ -84,11 +84,13 @@ def test_the_copied_curl_and_python_send_the_same_message(app, site, tmp_path, a
 def test_the_token_is_in_no_copy_and_no_file(app, secured):
     app.open(secured, agent="solo").give_token(secured.key)
     app.chat(f"My key is {secured.key}")
-    assert secured.key not in app.export("Include system prompts").path().read_text()
+    for saved in (app.export("Include system prompts"), app.export(form="markdown")):
+        assert "My key is [token]" in saved.path().read_text()
+        assert not re.search(rf"\b{secured.key}\b", saved.path().read_text())
     app.chat("Hello")
     inspect(app, "Request")
     app.button("Copy as curl").click()
-    assert secured.key not in app.clipboard()
+    assert not re.search(rf"\b{secured.key}\b", app.clipboard())
     env = {**os.environ, "AGENTOS_TOKEN": secured.key}
     assert b"RunCompleted" in subprocess.check_output(["sh", "-c", app.clipboard()], env=env)
 

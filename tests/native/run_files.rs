@@ -51,13 +51,13 @@ fn open(text: &str, seed: u64) -> Played {
 fn export_then_import_gives_the_same_conversation_for_every_capture() {
     for (seed, (version, name)) in (0..).zip(crate::captures::all_streams()) {
         let live = Played::live(version, &name).outline();
-        assert_eq!(open(&watched(version, &name).write(Included::ALL), seed).outline(), live, "{version} {name}");
+        assert_eq!(open(&watched(version, &name).write(Included::ALL, ""), seed).outline(), live, "{version} {name}");
     }
     for (seed, (version, name)) in (0..).zip(finished_runs()) {
         let live = Played::live(version, name).outline();
         assert_eq!(open(&read(version, &format!("{name}.sse")), seed).outline(), live, "{version} {name}");
         for included in [Included::ALL, Included::default()] {
-            assert_eq!(open(&stored(version, name).write(included), seed).outline(), live, "{version} {name}");
+            assert_eq!(open(&stored(version, name).write(included, ""), seed).outline(), live, "{version} {name}");
         }
     }
 }
@@ -65,12 +65,12 @@ fn export_then_import_gives_the_same_conversation_for_every_capture() {
 #[test]
 fn system_prompts_and_attachments_are_left_out_unless_included() {
     for file in [watched(V3, "team-nested"), stored(V3, "team-nested")] {
-        assert!(file.write(Included::ALL).contains("<your_role>"));
-        assert!(!file.write(Included { attachments: true, system_prompts: false }).contains("<your_role>"));
+        assert!(file.write(Included::ALL, "").contains("<your_role>"));
+        assert!(!file.write(Included { attachments: true, system_prompts: false }, "").contains("<your_role>"));
     }
     for file in [watched(V3, "agent-upload"), stored(V3, "agent-upload")] {
-        assert!(file.write(Included { attachments: true, system_prompts: false }).contains("iVBOR"));
-        let without = file.write(Included { attachments: false, system_prompts: true });
+        assert!(file.write(Included { attachments: true, system_prompts: false }, "").contains("iVBOR"));
+        let without = file.write(Included { attachments: false, system_prompts: true }, "");
         assert!(!without.contains("iVBOR") && !without.contains("notes.txt"));
     }
 }

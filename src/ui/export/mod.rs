@@ -7,6 +7,7 @@ use super::widgets::figures::count;
 use super::widgets::{Attempt, Check, Control, Field, FormDialog};
 use crate::agno::component::slug;
 use crate::agno::redact::Included;
+use crate::agno::secret::without_token;
 use crate::browser::files::download;
 use crate::model::{Recorded, RunFile, TurnId};
 use crate::state::{Archive, Chat};
@@ -46,7 +47,10 @@ pub fn export_dialog(turn: TurnId, on_close: Callback<()>) -> AnyView {
             chat.peek(|all| turns.first().map(|turn| slug(&all[*turn].prompt.chars().take(48).collect::<String>())));
         let name = first.filter(|name| !name.is_empty()).unwrap_or_else(|| "run".into());
         if is_markdown.get() {
-            download(&format!("{name}.md"), archive.without_token(chat.peek(|all| all.to_markdown())).as_bytes());
+            download(
+                &format!("{name}.md"),
+                without_token(&chat.peek(|all| all.to_markdown()), &archive.token()).as_bytes(),
+            );
             return on_close.run(());
         }
         let included = Included { system_prompts: system_prompts.get(), attachments: attachments.get() };
@@ -56,7 +60,7 @@ pub fn export_dialog(turn: TurnId, on_close: Callback<()>) -> AnyView {
             let needs_rows = included.system_prompts || !at_hand.iter().all(Recorded::is_watched);
             let turns = if needs_rows { archive.fetch(&turns).await? } else { at_hand };
             let is_missing = turns.iter().all(|turn| !turn.is_watched() && turn.rows.is_empty());
-            let text = archive.without_token(RunFile { turns, mcp_tools, ..RunFile::default() }.write(included));
+            let text = RunFile { turns, mcp_tools, ..RunFile::default() }.write(included, &archive.token());
             let refusal = match RunFile::check_size(text.len() as f64) {
                 Ok(()) => is_missing
                     .then(|| "The server has not stored this run, and its events are no longer kept here.".into()),

@@ -77,7 +77,7 @@ pub fn stored_form(blueprint: Blueprint, is_new: bool, on_close: Callback<()>) -
     let on_submit = Callback::new(move |()| {
         let mut edited = blueprint.clone();
         let typed = model.get();
-        let (provider, model_id) = typed.trim().split_once(':').unwrap_or_default();
+        let (provider, model_id) = typed.trim().split_once(':').unwrap_or(("", typed.trim()));
         edited.model = Model { provider: provider.into(), id: model_id.into() };
         (edited.name, edited.key.id, edited.mode) = (name.get(), id.get().trim().into(), mode.get());
         (edited.description, edited.instructions) = (description.get(), instructions.get());
