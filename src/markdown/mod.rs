@@ -6,6 +6,7 @@ mod inert;
 mod inline;
 mod maths;
 mod node;
+mod paragraph;
 mod patch;
 mod render;
 mod stream;

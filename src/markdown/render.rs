@@ -1,11 +1,13 @@
 //! One parse of a text, into nodes.
 
+use std::ops::Range;
+
 use pulldown_cmark::{Alignment, BlockQuoteKind, CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
 use super::fence::code_block;
 use super::inline::{enrich, image, link};
-use super::maths;
 use super::node::{Element, Node};
+use super::{maths, paragraph};
 
 /// What is nested deeper shows without its formatting.
 const MAX_DEPTH: usize = 48;
@@ -25,6 +27,9 @@ pub(super) struct Parsed {
     pub item_starts: Vec<usize>,
     /// A link or footnote definition can change text anywhere.
     pub has_definitions: bool,
+    /// Which of `nodes` is the last that goes on with a long paragraph.
+    pub last_continued: Option<usize>,
+    long_paragraphs: Vec<Range<usize>>,
 }
 
 pub fn render(source: &str) -> Vec<Node> {
@@ -47,6 +52,27 @@ pub fn plain_text(source: &str) -> String {
 }
 
 pub(super) fn parse(source: &str) -> Parsed {
+    let whole = parse_uncut(source);
+    let cuts: Vec<_> = whole.long_paragraphs.iter().flat_map(|range| paragraph::cuts(source, range.clone())).collect();
+    if cuts.is_empty() || whole.has_definitions {
+        return whole;
+    }
+    let (mut joined, mut from) = (Parsed::default(), 0);
+    for to in cuts.into_iter().chain([source.len()]) {
+        let mut piece = parse_uncut(&source[from..to]);
+        if from > 0 {
+            paragraph::mark_continued(&mut piece.nodes);
+            joined.last_continued = Some(joined.nodes.len());
+        }
+        joined.nodes.append(&mut piece.nodes);
+        joined.starts.extend(piece.starts.iter().map(|start| from + start));
+        joined.item_starts = piece.item_starts.iter().map(|start| from + start).collect();
+        from = to;
+    }
+    joined
+}
+
+fn parse_uncut(source: &str) -> Parsed {
     let source = maths::prepare(source);
     let events = Parser::new_ext(&source, OPTIONS | Options::ENABLE_MATH).into_offset_iter();
     let mut builder = Builder::default();
@@ -56,6 +82,9 @@ pub(super) fn parse(source: &str) -> Parsed {
             (Event::Start(_) | Event::Rule, 0) => {
                 builder.parsed.starts.push(range.start);
                 builder.parsed.item_starts.clear();
+                if event == Event::Start(Tag::Paragraph) && range.len() > paragraph::MIN_PIECE_BYTES {
+                    builder.parsed.long_paragraphs.push(range);
+                }
             }
             (Event::Start(Tag::Item | Tag::TableRow), 1) => builder.parsed.item_starts.push(range.start),
             _ => {}

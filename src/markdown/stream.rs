@@ -2,8 +2,10 @@
 //!
 //! Blocks freeze on complete lines only, and the cut is at a line start. A long fence, table or list
 //! freezes from the inside: what is left of it is parsed behind a short `lead` that reopens it.
+//! A long paragraph freezes in the pieces that a single parse cuts it into.
 
 use super::node::{Element, Node};
+use super::paragraph::mark_continued;
 use super::patch::{Edit, Patch, diff};
 use super::render::{Parsed, parse};
 use super::tidy::{line_start, tidy};
@@ -19,6 +21,8 @@ pub struct Stream {
     /// Where the source that can still change begins.
     open_from: usize,
     reopened: Option<Reopened>,
+    /// `open_from` is inside a long paragraph.
+    is_continued: bool,
     /// The end of the complete lines when they were last looked at.
     checked_to: usize,
     has_definitions: bool,
@@ -44,11 +48,13 @@ impl Stream {
             patches.push(Patch { path: Vec::new(), edit: Edit::Splice { keep: 0, nodes: Vec::new() } });
             self.parse_open(source, is_finished).unwrap_or_default()
         });
+        let has_pieces = next.last_continued.is_some();
         let next: Vec<Node> = [Node::Frozen(self.frozen_blocks)].into_iter().chain(next.nodes).collect();
         self.shown.resize(self.shown.len().max(1), Node::Frozen(0));
         diff(&self.shown, &next, &mut Vec::new(), &mut patches);
         self.shown = next;
         if !is_finished && !self.has_definitions {
+            has_pieces.then(|| self.freeze_pieces(source));
             self.freeze(source);
         }
         patches
@@ -74,6 +80,9 @@ impl Stream {
         if parsed.has_definitions && self.open_from > 0 {
             return None;
         }
+        if self.is_continued {
+            mark_continued(&mut parsed.nodes);
+        }
         if let Some(block) = &self.reopened {
             let Node::Element(first) = parsed.nodes.first_mut()? else { return None };
             let mut rest = std::mem::take(items(first)?);
@@ -86,23 +95,34 @@ impl Stream {
         Some(parsed)
     }
 
+    /// Tidying may be holding something back, and only what is on the page can freeze.
+    fn freeze_blocks(&mut self, blocks: &[Node], open_from: usize, is_continued: bool) -> Option<()> {
+        (self.shown.get(1..=blocks.len())? == blocks).then_some(())?;
+        (self.open_from, self.reopened, self.is_continued) = (open_from, None, is_continued);
+        self.frozen_blocks += blocks.len();
+        self.shown.splice(..=blocks.len(), [Node::Frozen(self.frozen_blocks)]);
+        Some(())
+    }
+
+    /// A long paragraph may have no line break to wait for.
+    fn freeze_pieces(&mut self, source: &str) -> Option<()> {
+        let (exact, length) = (self.parse_open(source, true)?, self.open_text(source).len());
+        let last = exact.last_continued?;
+        self.freeze_blocks(&exact.nodes[..last], (source.len() + exact.starts.get(last)?).checked_sub(length)?, true)
+    }
+
     fn freeze(&mut self, source: &str) -> Option<()> {
-        let lines = &source[..source.rfind('\n')? + 1];
+        let lines = &source[..self.open_from + source.get(self.open_from..)?.rfind('\n')? + 1];
         if std::mem::replace(&mut self.checked_to, lines.len()) == lines.len() {
             return None;
         }
         let text = self.open_text(lines);
         let mut exact = self.parse_open(lines, true).filter(|parsed| !parsed.has_definitions)?;
-        let last = exact.nodes.len().checked_sub(1)?;
+        let last = exact.nodes.len().checked_sub(1).filter(|last| Some(*last) != exact.last_continued)?;
         let to_source = |at: usize| (lines.len() + at).checked_sub(text.len());
         let block_start = line_start(&text, *exact.starts.get(last)?);
         if last > 0 {
-            // Tidying may be holding something back, and only what is on the page can freeze.
-            (self.shown.get(1..=last)? == &exact.nodes[..last]).then_some(())?;
-            self.open_from = to_source(block_start)?;
-            self.reopened = None;
-            self.frozen_blocks += last;
-            self.shown.splice(..=last, [Node::Frozen(self.frozen_blocks)]);
+            self.freeze_blocks(&exact.nodes[..last], to_source(block_start)?, false)?;
         }
 
         let (Node::Element(block), Some(Node::Element(shown))) = (&mut exact.nodes[last], self.shown.get_mut(1)) else {

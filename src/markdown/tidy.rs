@@ -34,6 +34,10 @@ fn table_head(text: &str) -> Option<usize> {
     is_head.then(|| text.len() - rows.iter().map(|row| row.len()).sum::<usize>())
 }
 
+pub(super) fn is_closed(text: &str) -> bool {
+    close_spans(text).is_none()
+}
+
 /// `None` if nothing in the line is open.
 fn close_spans(line: &str) -> Option<String> {
     let mut open: Vec<(usize, &str)> = Vec::new();

@@ -68,6 +68,32 @@ fn long_blocks(count: usize) -> [String; 6] {
     ]
 }
 
+/// With sentences, with line breaks, with neither, with an emphasis that never closes, and in Chinese.
+fn long_paragraphs(count: usize) -> [String; 5] {
+    [
+        "Some **bold. Words** and `code. Too` in [a. Link](https://example.com). ".repeat(count),
+        "A line that ends in a full stop, as they may.\n".repeat(count),
+        "words without any end to them ".repeat(count),
+        format!("*open {}", "It stays so. Every sentence is in it. ".repeat(count)),
+        "这是一个很长的段落。".repeat(count),
+    ]
+}
+
+#[test]
+fn a_long_paragraph_comes_in_pieces_that_keep_its_words_and_their_formatting() {
+    for paragraph in long_paragraphs(400) {
+        let source = format!("Before.\n\n{paragraph}\n\n- After\n");
+        check_cuts(&source, source.char_indices().map(|(cut, _)| cut).step_by(97));
+        let pieces = html(&source);
+        assert!(pieces.contains("data-continued"), "{}", &paragraph[..30]);
+        // Inside a quote it stays whole.
+        let whole = html(&format!("> {paragraph}"));
+        for mark in ["<strong>", "<code>", "<a ", "Words", "stop", "them", "stays", "段落"] {
+            assert_eq!(pieces.matches(mark).count(), whole.matches(mark).count(), "{mark}");
+        }
+    }
+}
+
 #[test]
 fn any_single_cut_gives_a_single_parse() {
     for source in [
@@ -110,12 +136,13 @@ fn random_documents_in_random_pieces_give_a_single_parse() {
 fn the_work_per_token_does_not_grow_with_the_text() {
     let cost = |source: &String| {
         let mut page = Page::default();
-        for cut in (0..source.len()).step_by(40) {
-            page.show(&source[..cut], false);
+        for cut in (0..source.len()).step_by(80) {
+            page.show(&source[..source.floor_char_boundary(cut)], false);
         }
         [page.stream.parsed_bytes(), page.written_bytes].map(|bytes| bytes as f64 / source.len() as f64)
     };
-    for (small, large) in long_blocks(200).iter().zip(&long_blocks(2000)) {
+    let of_size = |blocks, sentences| [&long_blocks(blocks)[..], &long_paragraphs(sentences)].concat();
+    for (small, large) in of_size(200, 600).iter().zip(&of_size(2000, 1800)) {
         let (before, after) = (cost(small), cost(large));
         assert!(
             after[0] < before[0] * 1.3 && after[1] < before[1] * 1.3,
