@@ -3,6 +3,5 @@ channels: [conda-forge]
 dependencies:
   - rust=1.96
   - rust-std-wasm32-unknown-unknown=1.96
-  - trunk=0.21.14
   - python=3.12
   - nodejs=22

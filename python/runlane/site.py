@@ -14,8 +14,8 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import PathLike, StaticFiles
 from starlette.types import Scope
 
-# Trunk's content hash, which drops leading zeros. The one in a folder under snippets/ says nothing of the content.
-HASHED_NAME = re.compile(r"-[0-9a-f]{12,16}(_bg)?\.\w+$")
+# The build names this folder after its content.
+HASHED_FOLDER = re.compile(r"app-[0-9a-f]{16}")
 COMPRESSED_SUFFIXES = {"br": ".br", "gzip": ".gz"}
 # Another site could frame the app and steer the user's clicks. A <meta> policy cannot forbid that.
 FRAMING_POLICY = "frame-ancestors 'self'"
@@ -49,7 +49,7 @@ class AppFiles(StaticFiles):
         self, full_path: PathLike, stat_result: os.stat_result, scope: Scope, status_code: int = 200
     ) -> Response:
         file = Path(full_path)
-        headers = {"cache-control": cache_rule(file.name), "content-security-policy": self.policy}
+        headers = {"cache-control": cache_rule(Path(self.get_path(scope))), "content-security-policy": self.policy}
         accepted = accepted_encodings(scope)
         for encoding, suffix in COMPRESSED_SUFFIXES.items():
             copy = file.with_name(file.name + suffix)
@@ -62,11 +62,11 @@ class AppFiles(StaticFiles):
         return response
 
 
-def cache_rule(name: str) -> str:
-    if HASHED_NAME.search(name):
+def cache_rule(asked: Path) -> str:
+    if asked.parts and HASHED_FOLDER.fullmatch(asked.parts[0]):
         return "public, max-age=31536000, immutable"
     # Two releases' pages can have one size and one date, and so one ETag.
-    return "no-store" if name == "index.html" else "no-cache"
+    return "no-store" if asked.name in {"", "index.html"} else "no-cache"
 
 
 def accepted_encodings(scope: Scope) -> set[str]:

@@ -41,6 +41,8 @@ impl<T> Piece<T> {
     pub async fn load(&'static self) -> Option<&'static T> {
         if self.loaded.get().is_none() && self.loaded.set((self.fetch)().await.ok()?).is_ok() {
             ARRIVALS.notify();
+            // The connection is back.
+            HAS_FAILED.maybe_update(std::mem::take);
         }
         self.loaded.get()
     }

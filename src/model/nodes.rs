@@ -139,6 +139,8 @@ pub struct Tool {
     /// False for a call that the user answered or rejected in its place.
     pub has_started: bool,
     pub seconds: Option<f64>,
+    /// An error that it returned as if that were a result.
+    pub reported_error: Option<String>,
     /// The latest report from the running tool.
     pub progress: Option<JsonBuf>,
 }

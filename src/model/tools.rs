@@ -2,7 +2,7 @@
 
 use super::Conversation;
 use super::nodes::*;
-use crate::agno::tool::ToolCall;
+use crate::agno::tool::{ToolCall, reported_error};
 use crate::json::JsonBuf;
 
 impl ToolState {
@@ -64,8 +64,15 @@ impl Conversation {
         let is_open = |part: &PartId| self[*part].tool().is_some_and(|tool| tool.state.is_open());
         let part = self.latest_tool(run, &call.id).filter(is_open).unwrap_or_else(|| {
             let (name, args) = (call.name.clone(), JsonBuf::default());
-            let tool =
-                Tool { name, args, state: ToolState::Running, has_started: false, seconds: None, progress: None };
+            let tool = Tool {
+                name,
+                args,
+                state: ToolState::Running,
+                has_started: false,
+                seconds: None,
+                reported_error: None,
+                progress: None,
+            };
             self.add_part(run, PartKind::Tool(tool), now)
         });
         self.run_notes(run).calls.insert(call.id.clone(), part);
@@ -81,7 +88,8 @@ impl Conversation {
         if !state.is_open() {
             self.part_mut(part).span.close(now);
         }
-        self.change_tool(part, |tool| tool.state = state);
+        let reported_error = if let ToolState::Done { result } = &state { reported_error(result) } else { None };
+        self.change_tool(part, |tool| (tool.state, tool.reported_error) = (state, reported_error));
     }
 
     pub(super) fn settle_tools(&mut self, run: RunId, now: f64) {

@@ -100,9 +100,9 @@ def test_the_page_is_not_cached_and_has_its_policy_as_a_header(http):
 
 @pytest.mark.parametrize(
     ("pattern", "is_immutable"),
-    [("*.wasm", True), ("runlane-*.css", True), ("boot.js", False), ("snippets/*/*.js", False), ("vendor/*.js", False)],
+    [("*/*.wasm", True), ("*/runlane.css", True), ("*/vendor/*.js", True), ("demo.runlane.json", False)],
 )
-def test_only_a_file_with_a_hash_in_its_name_is_immutable(http, pattern, is_immutable):
+def test_only_a_file_with_a_hash_in_its_path_is_immutable(http, pattern, is_immutable):
     path = next((ROOT / "dist").glob(pattern)).relative_to(ROOT / "dist").as_posix()
     first = http.get(path)
     assert first.headers["cache-control"] == ("public, max-age=31536000, immutable" if is_immutable else "no-cache")
@@ -111,9 +111,10 @@ def test_only_a_file_with_a_hash_in_its_name_is_immutable(http, pattern, is_immu
 
 @pytest.mark.parametrize(("accepted", "sent"), [("gzip, br", "br"), ("br;q=0, gzip;q=0.5", "gzip"), ("identity", None)])
 def test_the_best_accepted_copy_is_sent_as_it_was_packed(http, environment, accepted, sent):
-    wasm = next((ROOT / "dist").glob("*.wasm"))
-    packed = environment.site_packages / "runlane/app" / (wasm.name + {"br": ".br", "gzip": ".gz", None: ""}[sent])
-    reply = http.get(wasm.name, headers={"accept-encoding": accepted})
+    wasm = next((ROOT / "dist").glob("*/*.wasm"))
+    path = f"{wasm.parent.name}/{wasm.name}"
+    packed = environment.site_packages / "runlane/app" / (path + {"br": ".br", "gzip": ".gz", None: ""}[sent])
+    reply = http.get(path, headers={"accept-encoding": accepted})
     assert (reply.headers.get("content-encoding"), reply.headers["content-type"]) == (sent, "application/wasm")
     assert (reply.headers["vary"], int(reply.headers["content-length"])) == ("Accept-Encoding", packed.stat().st_size)
     assert reply.content == wasm.read_bytes()

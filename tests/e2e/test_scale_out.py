@@ -92,10 +92,12 @@ def test_nginx_serves_the_app_to_anybody_and_the_api_only_with_the_key(cluster):
     with httpx.Client(base_url=cluster.origin, trust_env=False) as visitor:
         page = visitor.get("/")
         assert page.headers["cache-control"] == "no-store"
-        wasm = visitor.get(re.search(r"[\w-]+\.wasm", page.text)[0]).headers
+        wasm = visitor.get(re.search(r"[\w/-]+\.wasm", page.text)[0]).headers
         assert (wasm["content-type"], wasm["content-encoding"]) == ("application/wasm", "gzip")
         assert "immutable" in wasm["cache-control"]
-        assert visitor.get("/boot.js").headers["cache-control"] == "no-cache"
+        assert visitor.get("/demo.runlane.json").headers["cache-control"] == "no-cache"
+        spinner = re.search(r"app-\w+", page.text)[0] + "/spinner.webp"
+        assert visitor.get(spinner).headers["content-type"] == "image/webp"
         for path in ("agents", "sessions", "queue/stats", "runlane/servers"):
             assert visitor.get(f"/api/{path}").status_code == 401
 

@@ -14,7 +14,9 @@ def test_results_and_timeline_are_the_same_live_and_after_a_reload(app, site):
         timeline = app.tab("Timeline")
         expect(timeline).to_contain_text(re.compile("coordinate.*Run started.*Release crew → Reviewer", re.S))
         expect(timeline).to_contain_text(re.compile("Security → Licences.*Run completed", re.S))
-        expect(timeline.get_by_role("img", name="Waterfall").locator(".track")).to_have_count(6)
+        expect(timeline.get_by_role("img", name="Waterfall").locator(".whole")).to_have_attribute(
+            "d", re.compile("(M[^M]+){6}")
+        )
 
         results = app.tab("Results")
         expect(results).to_contain_text(re.compile("tokens.*Yes, 2.4 can ship.*The model is overloaded", re.S))

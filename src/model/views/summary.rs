@@ -1,7 +1,7 @@
 //! The outcome of a run, with all that it started.
 
 use crate::agno::step::StepKind;
-use crate::agno::tool::{error_words, reported_error};
+use crate::agno::tool::error_words;
 use crate::model::{Conversation, PartId, PartKind, RunId, Source, Status, ToolState, TurnId};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -55,8 +55,8 @@ impl Conversation {
             PartKind::Warning(text) => issue(false, Some(id), text.clone()),
             PartKind::Tool(tool) => match &tool.state {
                 ToolState::Failed { error } => issue(true, Some(id), format!("{}: {}", tool.name, error_words(error))),
-                ToolState::Done { result } => {
-                    issue(false, Some(id), format!("{}: {}", tool.name, reported_error(result)?))
+                ToolState::Done { .. } => {
+                    issue(false, Some(id), format!("{}: {}", tool.name, tool.reported_error.as_ref()?))
                 }
                 ToolState::NotRun => issue(false, Some(id), format!("{} was approved, but did not run.", tool.name)),
                 _ => None,

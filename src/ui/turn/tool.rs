@@ -1,8 +1,8 @@
 use leptos::prelude::*;
 
-use crate::agno::tool::{error_words, reported_error};
+use crate::agno::tool::error_words;
 use crate::json::JsonBuf;
-use crate::model::{PartId, Tool, ToolState};
+use crate::model::{PartId, Status, Tool, ToolState};
 use crate::state::{Chat, Focus};
 use crate::ui::content::ValueView;
 use crate::ui::content::excerpt::one_line;
@@ -20,9 +20,8 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
     let read = move |field: fn(&Tool) -> Option<JsonBuf>| Memo::new(move |_| tool.with(|tool| field(tool.as_ref()?)));
     let name = tool.with_untracked(|tool| tool.as_ref().map(|tool| tool.name.clone()).unwrap_or_default());
     let hue = name.bytes().fold(0, |hash: u32, byte| hash.wrapping_mul(31).wrapping_add(byte.into())) % HUES;
-    let look = Memo::new(move |_| {
-        tool.with(|tool| Look::of_tool(tool.as_ref().map_or(&ToolState::Interrupted, |tool| &tool.state)))
-    });
+    let look =
+        Memo::new(move |_| tool.with(|tool| tool.as_ref().map_or(Look::of_run(&Status::Interrupted), Look::of_tool)));
     let (args, progress) =
         (read(|tool| Some(tool.args.clone())), read(|tool| tool.progress.clone().filter(|_| tool.state.is_open())));
     let result = read(|tool| tool.state.outcome().cloned());
@@ -30,7 +29,7 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
     let remark = move || {
         let text = tool.with(|tool| match &tool.as_ref()?.state {
             ToolState::Failed { error } => Some(clip(error_words(error).trim(), 200)),
-            ToolState::Done { result } => reported_error(result).map(|text| clip(&text, 200)),
+            ToolState::Done { .. } => tool.as_ref()?.reported_error.as_ref().map(|text| clip(text, 200)),
             ToolState::Rejected { note: Some(note) } => Some(format!("Rejected: {note}")),
             ToolState::Rejected { note: None } => Some("Rejected. It did not run.".into()),
             ToolState::NotRun => Some("Approved, but the run ended with no result for it. It did not run.".into()),

@@ -2,8 +2,8 @@ use icondata_lu::{LuBan, LuCheck, LuCircleAlert, LuCirclePause, LuCircleStop, Lu
 use leptos::prelude::*;
 
 use super::Icon;
-use crate::agno::tool::reported_error;
-use crate::model::{Status, ToolState};
+
+use crate::model::{Status, Tool, ToolState};
 
 /// How a state shows: always a word and an icon, never a colour alone.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,12 +32,12 @@ impl Look {
         }
     }
 
-    pub fn of_tool(state: &ToolState) -> Self {
-        match state {
+    pub fn of_tool(tool: &Tool) -> Self {
+        match tool.state {
             ToolState::Running => Self::of_run(&Status::Running),
             ToolState::AwaitingInput => Self::of_run(&Status::Paused),
             ToolState::Approved => Self::new("Approved", "idle", LuClock),
-            ToolState::Done { result } if reported_error(result).is_some() => {
+            ToolState::Done { .. } if tool.reported_error.is_some() => {
                 Self::new("Reported an error", "input", LuTriangleAlert)
             }
             ToolState::Done { .. } => Self::of_run(&Status::Completed),

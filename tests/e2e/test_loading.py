@@ -1,0 +1,53 @@
+"""What the first screen downloads, and what happens when the rest does not come."""
+
+import gzip
+import re
+
+from playwright.sync_api import expect
+from servers import ROOT
+
+FIRST_SCREEN_BYTES = 325_000
+LATER_CODE = re.compile(r"(split|chunk)_\w+\.wasm")
+
+
+def test_a_new_chat_stays_within_its_budget_until_the_user_acts(app, lab):
+    fetched = []
+    app.page.on("request", lambda request: fetched.extend(re.findall(r"app-\w+/.*", request.url)))
+    expect(app.open(lab, agent="solo").message).to_be_editable()
+    # A slow connection also brings the form for choosing another server, and the code that it shares.
+    first = {path for path in fetched if not re.search("chunk_|split_welcome", path)}
+    assert not [path for path in first if LATER_CODE.search(path) or "vendor" in path]
+    assert sum(len(gzip.compress((ROOT / "dist" / path).read_bytes(), 6)) for path in first) < FIRST_SCREEN_BYTES
+
+    app.chat(lab.script({"text": "```py\nimport this\n```"}))
+    expect(app.transcript.locator(".hljs-keyword")).to_have_text("import")
+    assert [path.split("/")[-1] for path in fetched if "grammars" in path] == ["python.js"]
+
+
+def test_grammars_come_for_embedded_and_unnamed_languages(app, lab):
+    page, query = "<style>a { color: red }</style>", "SELECT name FROM users WHERE id IS NOT NULL ORDER BY name;"
+    app.open(lab, agent="solo").chat(lab.script({"text": f"```HTML\n{page}\n```\n\n```\n{query}\n```"}))
+    expect(app.transcript.locator(".hljs-attribute")).to_have_text("color")
+    expect(app.transcript.locator(".language")).to_have_text(["HTML", "sql"])
+
+
+def test_a_message_whose_code_does_not_come_is_given_back_and_can_be_sent_again(app, lab):
+    app.page.route(LATER_CODE, lambda route: route.abort())
+    text = app.open(lab, agent="solo").send(lab.script({"text": "It came"}))
+    expect(app.page.get_by_text("Not sent. Part of Runlane could not be loaded.")).to_be_visible()
+    expect(app.message).to_have_value(text)
+    app.page.unroute(LATER_CODE)
+    app.message.press("Enter")
+    app.shows("It came")
+    expect(app.page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_page_whose_code_does_not_come_says_so_and_can_be_tried_again(app, lab):
+    app.page.route(LATER_CODE, lambda route: route.abort())
+    alert = app.open(lab, agent="solo", page="agents").page.get_by_role("alert")
+    expect(alert).to_contain_text("Part of Runlane could not be loaded")
+    expect(app.page.get_by_role("main").locator(".spinner")).to_have_count(0)
+    app.page.unroute(LATER_CODE)
+    alert.get_by_role("button", name="Try again").click()
+    expect(app.page.get_by_role("article", name="Solo")).to_be_visible()
+    expect(alert).to_have_count(0)
