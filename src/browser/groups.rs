@@ -47,6 +47,10 @@ pub fn truncate(parent: &Node, keep: u32) -> Option<()> {
 /// Moves the children of `new` to the end of `parent`.
 pub fn append(parent: &Element, new: &Node) -> Option<()> {
     let Some((alone, size)) = sizes(parent) else { return parent.append_child(new).ok().map(drop) };
+    // It may have come whole, and too small to be worth grouping then.
+    if parent.child_nodes().length() > alone {
+        regroup(parent);
+    }
     while let Some(node) = new.first_child() {
         let is_grouped = grouping(parent).is_some();
         let holder = match parent.last_child().filter(|last| is_grouped && last.child_nodes().length() < size) {

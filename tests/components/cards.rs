@@ -60,3 +60,15 @@ async fn a_token_touches_as_few_nodes_in_a_long_answer_as_in_a_short_one() {
     }
     assert!(touched[0] > 0 && touched[1] <= touched[0] + 1, "{touched:?}");
 }
+
+#[wasm_bindgen_test]
+async fn a_list_that_comes_with_many_items_at_once_goes_on_in_order() {
+    let turn = Playing::new(Kind::Agent);
+    let items = |numbers: std::ops::Range<u32>| numbers.map(|number| format!("1. n{number}\\n")).collect::<String>();
+    for (text, end) in [(items(0..110), "n109"), (items(110..120) + "1. la", "n119la"), ("st".into(), "n119last")] {
+        turn.send("RunContent", &format!(r#"{{"content": "{text}"}}"#));
+        turn.stage.shows(end).await;
+    }
+    assert!(turn.stage.text().contains(&(0..120).map(|number| format!("n{number}")).collect::<String>()));
+    assert_eq!(turn.stage.count("li[value='101']"), 1);
+}
