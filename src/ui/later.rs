@@ -17,6 +17,7 @@ use super::export::export_dialog;
 use super::inspect::inspector;
 use super::manage::ManagePage;
 use super::panel;
+use super::shell::commands::Commands;
 use super::shell::palette::{self, Open};
 use super::sidebar::delete::DeleteDialog;
 use super::sidebar::rename::Rename;
@@ -32,6 +33,7 @@ type View = fn() -> AnyView;
 /// What shows a conversation that has a turn.
 pub struct Conversation {
     pub transcript: View,
+    pub find: View,
     pub panel: fn(PanelTab, Memo<Option<TurnId>>) -> AnyView,
     pub artifact_count: fn(TurnId) -> usize,
 }
@@ -48,20 +50,23 @@ pub struct Welcome {
 pub struct Extras {
     pub attachments: fn(RwSignal<Vec<Upload>>) -> AnyView,
 
+    pub commands: fn(RwSignal<Option<Open>>, RwSignal<String>) -> AnyView,
     pub comparison: View,
     pub delete: fn(Vec<SessionEntry>, Callback<()>) -> AnyView,
     pub export: fn(TurnId, Callback<()>) -> AnyView,
-    pub find: View,
+
     pub inspector: fn(RunId, Callback<()>) -> AnyView,
     pub manage: fn(Page) -> AnyView,
     pub options: fn(SessionHandle) -> AnyView,
-    pub palette: fn(Open, RwSignal<Option<Open>>) -> AnyView,
+
     pub player: fn(Rc<Player>) -> AnyView,
+    pub shortcuts: View,
     pub rename: fn(SessionEntry, Callback<()>) -> AnyView,
 }
 
 piece!(pub static CONVERSATION: Conversation, in conversation = Conversation {
     transcript: || Transcript().into_any(),
+    find: || FindBar().into_any(),
     panel: panel::tab_view,
     artifact_count: panel::artifact_count,
 });
@@ -76,15 +81,17 @@ piece!(pub static WELCOME: Welcome, in welcome = Welcome {
 piece!(pub static EXTRAS: Extras, in extras = Extras {
     attachments: |files| view! { <Attachments files /> }.into_any(),
 
+    commands: |open, typed| view! { <Commands open typed /> }.into_any(),
     comparison: || Comparison().into_any(),
     delete: |doomed, on_close| view! { <DeleteDialog doomed on_close /> }.into_any(),
     export: export_dialog,
-    find: || FindBar().into_any(),
+
     inspector,
     manage: |page| view! { <ManagePage page /> }.into_any(),
     options: |session| view! { <Options session /> }.into_any(),
-    palette: palette::dialog,
+
     player: player_view,
+    shortcuts: palette::shortcuts,
     rename: |entry, on_done| view! { <Rename entry on_done /> }.into_any(),
 });
 

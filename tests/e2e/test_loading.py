@@ -51,3 +51,18 @@ def test_a_page_whose_code_does_not_come_says_so_and_can_be_tried_again(app, lab
     alert.get_by_role("button", name="Try again").click()
     expect(app.page.get_by_role("article", name="Solo")).to_be_visible()
     expect(alert).to_have_count(0)
+
+
+def test_the_palette_keeps_what_is_typed_before_its_code_comes(app, lab):
+    held = []
+    app.page.route(LATER_CODE, lambda route: held.append(route))
+    expect(app.open(lab, agent="solo").message).to_be_focused()
+    app.page.keyboard.press("Control+k")
+    app.page.keyboard.type("dark th")
+    for route in held:
+        route.continue_()
+    app.page.unroute(LATER_CODE)
+    expect(app.page.get_by_role("option")).to_have_text([re.compile("Dark theme")])
+    app.page.keyboard.type("eme")
+    expect(app.page.get_by_role("combobox")).to_have_value("dark theme")
+    expect(app.message).to_have_value("")

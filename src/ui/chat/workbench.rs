@@ -39,7 +39,7 @@ pub fn Workbench(
     };
     view! {
         <div class="chat">
-            {later::when(move || focus.sought.with(Option::is_some), || Some(EXTRAS.get()?.find))}
+            {later::when(move || focus.sought.with(Option::is_some), || Some(CONVERSATION.get()?.find))}
             {transcript}
             {foot}
         </div>

@@ -78,9 +78,10 @@ fn perform(action: Action, app: App, focus: Option<Focus>, open: RwSignal<Option
 }
 
 #[component]
-pub fn Commands(open: RwSignal<Option<Open>>) -> impl IntoView {
+pub fn Commands(open: RwSignal<Option<Open>>, typed: RwSignal<String>) -> impl IntoView {
     let (app, focus) = (App::get(), shown(expect_context()));
-    let (typed, at, inventory) = (RwSignal::new(String::new()), RwSignal::new(0_usize), app.use_inventory());
+    let (input, at, inventory) = (NodeRef::<leptos::html::Input>::new(), RwSignal::new(0_usize), app.use_inventory());
+    Effect::new(move |_| input.get().map(|input| input.focus()));
     let sessions = RwSignal::new(Vec::<SessionEntry>::new());
     Effect::new(move || {
         let name = typed.get();
@@ -140,6 +141,7 @@ pub fn Commands(open: RwSignal<Option<Open>>) -> impl IntoView {
     let is_empty = move || commands.with(Vec::is_empty);
     view! {
         <input
+            node_ref=input
             role="combobox"
             aria-label="Search and commands"
             placeholder="Agents, sessions, pages and actions"

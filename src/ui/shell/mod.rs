@@ -1,7 +1,7 @@
 //! The frame of the page.
 
 mod banner;
-mod commands;
+pub(super) mod commands;
 mod files;
 mod header;
 pub(super) mod palette;

@@ -7,11 +7,11 @@ use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
 
 use super::Shown;
-use super::commands::Commands;
 
+use crate::browser::pieces::{HAS_FAILED, NOT_LOADED};
 use crate::state::Focus;
-use crate::ui::later::EXTRAS;
-use crate::ui::widgets::{Dialog, Form, IconButton, facts};
+use crate::ui::later::{EXTRAS, pending};
+use crate::ui::widgets::{Dialog, Form, IconButton, facts, note};
 
 const SHORTCUTS: [(&str, &str); 8] = [
     ("Ctrl/⌘ K", "Search and commands"),
@@ -45,7 +45,8 @@ pub fn Palette() -> impl IntoView {
             return;
         };
         let is_covered = document().query_selector("dialog[open]").is_ok_and(|dialog| dialog.is_some());
-        let finder = shown(conversation).filter(|focus| !is_covered && focus.sought.with_untracked(Option::is_none));
+        let finder = shown(conversation)
+            .filter(|focus| !is_covered && untrack(|| focus.turn().is_some() && focus.sought.with(Option::is_none)));
         match (event.key().as_str(), finder) {
             ("k", _) => open.set(open.get_untracked().xor(Some(Open::Palette))),
             ("/", _) => open.set(Some(Open::Shortcuts)),
@@ -56,23 +57,31 @@ pub fn Palette() -> impl IntoView {
     };
     EventListener::new_with_options(&window(), "keydown", EventListenerOptions::enable_prevent_default(), on_key)
         .forget();
-    let dialog = move || open.get().and_then(|own| Some((EXTRAS.get()?.palette)(own, open))).into_any();
+    let dialog = move || open.get().map(|own| dialog(own, open)).into_any();
     view! {
         <IconButton icon=LuSearch label="Search and commands" attr:aria-keyshortcuts="Control+K Meta+K" on:click=move |_| open.set(Some(Open::Palette)) />
         {dialog}
     }
 }
 
-pub fn dialog(own: Open, open: RwSignal<Option<Open>>) -> AnyView {
+fn dialog(own: Open, open: RwSignal<Option<Open>>) -> AnyView {
     let on_close = move || _ = (open.get_untracked() == Some(own)).then(|| open.set(None));
-    match own {
-        Open::Palette => {
-            view! { <Dialog title="Search and commands" form=Form::Palette on_close><Commands open /></Dialog> }
-                .into_any()
+    let typed = RwSignal::new(String::new());
+    let body = move || match (own, EXTRAS.get()) {
+        (Open::Palette, Some(extras)) => untrack(|| (extras.commands)(open, typed)),
+        (Open::Shortcuts, Some(extras)) => (extras.shortcuts)(),
+        (_, None) if HAS_FAILED.get() => note(NOT_LOADED),
+        // What is typed meanwhile would otherwise go to the composer, and be sent.
+        (Open::Palette, None) => {
+            view! { <input aria-label="Search and commands" autofocus bind:value=typed /> }.into_any()
         }
-        Open::Shortcuts => {
-            let keys = SHORTCUTS.map(|(keys, what)| (keys, what.to_owned())).into();
-            view! { <Dialog title="Keyboard shortcuts" on_close>{facts(keys)}</Dialog> }.into_any()
-        }
-    }
+        (Open::Shortcuts, None) => pending(),
+    };
+    let (title, form) =
+        if own == Open::Palette { ("Search and commands", Form::Palette) } else { ("Keyboard shortcuts", Form::Small) };
+    view! { <Dialog title form on_close>{body}</Dialog> }.into_any()
+}
+
+pub fn shortcuts() -> AnyView {
+    facts(SHORTCUTS.map(|(keys, what)| (keys, what.to_owned())).into())
 }
