@@ -13,7 +13,7 @@ await cdp.send('Performance.enable', { timeDomain: 'threadTicks' });
 // Playwright's own searches run on the main thread too, so only frames that ran the app's code count.
 await page.addInitScript(() => {
   window.slow = [];
-  const isOurs = (frame) => frame.scripts.some(({ sourceURL, invoker }) => sourceURL.includes('runlane-app') || invoker.includes('FileReader'));
+  const isOurs = (frame) => frame.scripts.some(({ sourceURL, invoker }) => sourceURL.endsWith('runlane.js') || invoker.includes('FileReader'));
   new PerformanceObserver((list) => slow.push(...list.getEntries().filter(isOurs))).observe({ type: 'long-animation-frame' });
   new PerformanceObserver((list) => slow.push(...list.getEntries())).observe({ type: 'event', durationThreshold: 16 });
 });

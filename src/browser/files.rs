@@ -1,13 +1,17 @@
 //! Files from the user, and bytes for the user.
 
 use gloo_timers::callback::Timeout;
-use js_sys::Uint8Array;
+use js_sys::{Array, Uint8Array};
 use leptos::prelude::document;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{File, FileList, HtmlAnchorElement, Url};
+use web_sys::{Blob, File, FileList, HtmlAnchorElement, Url};
 
+use super::slices::in_slices;
 use crate::agno::client::blob;
+
+const OPAQUE: &str = "application/octet-stream";
+const PART_BYTES: usize = 200_000;
 
 pub fn listed(list: Option<FileList>) -> Vec<File> {
     list.map(|list| (0..list.length()).filter_map(|at| list.item(at)).collect()).unwrap_or_default()
@@ -31,8 +35,11 @@ impl ObjectUrl {
         let is_inert = mime.split_once('/').is_some_and(|(kind, format)| {
             ["image", "audio", "video"].contains(&kind) && format.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
         });
-        let blob = blob(bytes, if is_inert { mime } else { "application/octet-stream" }).ok()?;
-        Url::create_object_url_with_blob(&blob).ok().map(Self)
+        Self::of_blob(&blob(bytes, if is_inert { mime } else { OPAQUE }).ok()?)
+    }
+
+    fn of_blob(blob: &Blob) -> Option<Self> {
+        Url::create_object_url_with_blob(blob).ok().map(Self)
     }
 
     pub fn as_str(&self) -> &str {
@@ -46,8 +53,29 @@ impl Drop for ObjectUrl {
     }
 }
 
+/// Gathers a text that takes long to make, without holding up the page.
+pub async fn gather(pieces: impl Iterator<Item = String>) -> Option<Blob> {
+    let (parts, mut part, mut pause) = (Array::new(), String::new(), in_slices());
+    for piece in pieces {
+        part.push_str(&piece);
+        if part.len() > PART_BYTES {
+            parts.push(&blob(part.as_bytes(), OPAQUE).ok()?.into());
+            part.clear();
+            pause().await;
+        }
+    }
+    parts.push(&blob(part.as_bytes(), OPAQUE).ok()?.into());
+    Blob::new_with_blob_sequence(&parts)
+        .and_then(|whole| whole.slice_with_f64_and_f64_and_content_type(0.0, whole.size(), OPAQUE))
+        .ok()
+}
+
 pub fn download(name: &str, bytes: &[u8]) {
-    let (Some(url), Ok(link)) = (ObjectUrl::new(bytes, ""), document().create_element("a")) else { return };
+    let _ = blob(bytes, OPAQUE).map(|blob| download_blob(name, &blob));
+}
+
+pub fn download_blob(name: &str, blob: &Blob) {
+    let (Some(url), Ok(link)) = (ObjectUrl::of_blob(blob), document().create_element("a")) else { return };
     let link: HtmlAnchorElement = link.unchecked_into();
     link.set_href(url.as_str());
     link.set_download(name);

@@ -74,8 +74,13 @@ impl Markup {
                 let code = find(".lines", html.contains("<span class=\"lines\">"));
                 let formulas = find(".maths", html.contains("<span class=\"maths"));
                 let long = find("ul, ol, tbody, pre > code", html.len() > LONG_BYTES);
+                // Moving nodes is cheaper off the page, but a table must be on it to be measured.
+                let (tables, others): (Vec<_>, Vec<_>) = long.iter().partition(|block| block.node_name() == "TBODY");
+                let regroup =
+                    |blocks: Vec<&Node>| blocks.iter().for_each(|block| _ = groups::regroup(block.unchecked_ref()));
+                regroup(others);
                 groups::append(target.unchecked_ref(), &new)?;
-                long.iter().for_each(|block| _ = groups::regroup(block.unchecked_ref()));
+                regroup(tables);
                 formulas.iter().for_each(|formula| typeset(formula.unchecked_ref()));
                 // Code that is being written is nearly always in sight, and waiting to be told so would draw it twice.
                 let is_being_written = self.has_content && code.len() <= FEW_PIECES;

@@ -14,6 +14,7 @@ pub mod notifications;
 pub mod observers;
 pub mod pieces;
 pub mod selection;
+pub mod slices;
 pub mod storage;
 mod typesetter;
 pub mod viewport;

@@ -69,15 +69,16 @@ impl Entry {
 }
 
 impl EventLog {
-    /// For events whose arrival is not known. They get the server's times.
     pub fn of_stored(events: impl IntoIterator<Item = Raw>) -> Self {
-        let (mut log, mut at) = (Self::default(), 0.0);
-        for raw in events {
-            let event = raw.event();
-            at = event.created_at.unwrap_or(at).max(at);
-            log.add_event(at, &event, raw);
-        }
+        let mut log = Self::default();
+        events.into_iter().for_each(|raw| log.add_stored(&raw.event(), raw));
         log
+    }
+
+    /// For an event whose arrival is not known. It gets the server's time.
+    pub fn add_stored(&mut self, event: &Event, raw: Raw) {
+        let last = self.entries.last().map_or(0.0, |(at, _)| *at);
+        self.add_event(event.created_at.unwrap_or(last).max(last), event, raw);
     }
 
     pub fn entries(&self) -> &[(f64, Entry)] {

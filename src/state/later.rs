@@ -20,7 +20,7 @@ pub(super) struct Files {
 }
 
 /// Takes a file's name, its text, and whether to play it from the start.
-type OpenRecording = fn(String, &str, bool) -> Result<Rc<Player>, String>;
+type OpenRecording = fn(String, String, bool) -> LocalBoxFuture<'static, Result<Rc<Player>, String>>;
 
 piece!(pub(super) static READING: Reading, in conversation = Reading {
     follow: |follower| Box::pin(follower.run()),
@@ -29,7 +29,7 @@ piece!(pub(super) static READING: Reading, in conversation = Reading {
 
 piece!(pub(super) static FILES: Files, in extras = Files {
     attach: |session, chosen| Box::pin(session.read_attachments(chosen)),
-    open_recording: Player::open,
+    open_recording: |name, text, is_played| Box::pin(Player::open(name, text, is_played)),
 });
 
 pub fn prepare_to_read() {

@@ -13,9 +13,12 @@ use super::live::PUBLISH_MS;
 use super::{App, LiveConversation};
 use crate::browser::clock::{Sleep, now};
 use crate::browser::files;
+use crate::browser::ids::uuid;
 use crate::browser::pieces::NOT_LOADED;
+use crate::browser::slices::in_slices;
 use crate::model::{Replay, RunFile};
 
+const OPENING_STEPS: u32 = 100;
 const DEMO_FILE: &str = "demo.runlane.json";
 
 pub struct Player {
@@ -35,15 +38,17 @@ pub struct Player {
 pub enum Recording {
     #[default]
     Closed,
-    Opening,
+    /// With an id, since another may be chosen before it is open.
+    Opening(String),
     Open(Rc<Player>),
     /// The file's name, and why.
     Refused(String, String),
 }
 
 impl Player {
-    pub(super) fn open(name: String, text: &str, is_played: bool) -> Result<Rc<Self>, String> {
-        let replay = Replay::new(Rc::new(RunFile::read(text)?));
+    pub(super) async fn open(name: String, text: String, is_played: bool) -> Result<Rc<Self>, String> {
+        let mut pause = in_slices();
+        let replay = Replay::new(Rc::new(RunFile::read(&text, &mut pause).await?));
         let player = Rc::new(Self {
             name,
             file: Rc::clone(&replay.file),
@@ -55,7 +60,10 @@ impl Player {
             replay: RefCell::new(replay),
             is_ticking: Cell::default(),
         });
-        player.seek(if is_played { 0.0 } else { player.length });
+        for step in 0..=if is_played { 0 } else { OPENING_STEPS } {
+            player.seek(player.length * (f64::from(step) / f64::from(OPENING_STEPS)));
+            pause().await;
+        }
         if is_played {
             player.play();
         }
@@ -100,18 +108,18 @@ impl Player {
 
 impl App {
     pub fn open_recording(self, file: File) {
-        self.recording.set(Recording::Opening);
+        let opening = self.begin_opening();
         spawn_local(async move {
             let text = match RunFile::check_size(file.size()) {
                 Ok(()) => files::read_text(&file).await.ok_or("It could not be read.".into()),
                 Err(refusal) => Err(refusal),
             };
-            self.show_recording(file.name(), text, false).await;
+            self.show_recording(opening, file.name(), text, false).await;
         });
     }
 
     pub fn play_demo(self) {
-        self.recording.set(Recording::Opening);
+        let opening = self.begin_opening();
         spawn_local(async move {
             let limit = AbortSignal::timeout_with_u32(30_000);
             let response =
@@ -120,14 +128,25 @@ impl App {
                 Some(response) => response.text().await.ok(),
                 None => None,
             };
-            self.show_recording("The demo".into(), text.ok_or("It could not be fetched.".into()), true).await;
+            self.show_recording(opening, "The demo".into(), text.ok_or("It could not be fetched.".into()), true).await;
         });
     }
 
-    async fn show_recording(self, name: String, text: Result<String, String>, is_played: bool) {
-        let open = FILES.load().await.map(|files| files.open_recording);
-        if self.recording.with_untracked(|recording| matches!(recording, Recording::Opening)) {
-            let player = text.and_then(|text| open.ok_or(NOT_LOADED)?(name.clone(), &text, is_played));
+    fn begin_opening(self) -> String {
+        let id = uuid();
+        self.recording.set(Recording::Opening(id.clone()));
+        id
+    }
+
+    async fn show_recording(self, opening: String, name: String, text: Result<String, String>, is_played: bool) {
+        let player = match (text, FILES.load().await) {
+            (Ok(text), Some(files)) => (files.open_recording)(name.clone(), text, is_played).await,
+            (text, _) => text.and(Err(NOT_LOADED.into())),
+        };
+        if self
+            .recording
+            .with_untracked(|recording| matches!(recording, Recording::Opening(latest) if *latest == opening))
+        {
             self.recording.set(player.map_or_else(|why| Recording::Refused(name, why), Recording::Open));
         }
     }

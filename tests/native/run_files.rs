@@ -1,6 +1,8 @@
 //! Export, import and replay.
 
+use std::pin::pin;
 use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
 
 use runlane::agno::frames::{Frame, FrameDecoder};
 use runlane::agno::inspect::{model_calls, state_changes};
@@ -12,6 +14,13 @@ use runlane::model::{Conversation, EventFilter, EventLog, Recorded, Replay, RunF
 
 use crate::captures::{Played, V3, entity, read};
 use crate::history::finished_runs;
+
+pub fn read_file(text: &str) -> Result<RunFile, String> {
+    match pin!(RunFile::read(text, &mut async || {})).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(file) => file,
+        Poll::Pending => panic!("nothing waits"),
+    }
+}
 
 fn watched(version: &str, name: &str) -> RunFile {
     let (stream, mut decoder, mut log) =
@@ -35,7 +44,7 @@ fn stored(version: &str, name: &str) -> RunFile {
 
 /// Plays a file to its end, after jumping about in it.
 fn open(text: &str, seed: u64) -> Played {
-    let (mut replay, mut conversation) = (Replay::new(Rc::new(RunFile::read(text).unwrap())), Conversation::default());
+    let (mut replay, mut conversation) = (Replay::new(Rc::new(read_file(text).unwrap())), Conversation::default());
     let mut random = fastrand::Rng::with_seed(seed);
     for share in [random.f64(), random.f64(), random.f64(), 1.0] {
         if replay.has_passed(share * replay.length()) {
@@ -51,13 +60,21 @@ fn open(text: &str, seed: u64) -> Played {
 fn export_then_import_gives_the_same_conversation_for_every_capture() {
     for (seed, (version, name)) in (0..).zip(crate::captures::all_streams()) {
         let live = Played::live(version, &name).outline();
-        assert_eq!(open(&watched(version, &name).write(Included::ALL, ""), seed).outline(), live, "{version} {name}");
+        assert_eq!(
+            open(&watched(version, &name).write(Included::ALL, "").collect::<String>(), seed).outline(),
+            live,
+            "{version} {name}"
+        );
     }
     for (seed, (version, name)) in (0..).zip(finished_runs()) {
         let live = Played::live(version, name).outline();
         assert_eq!(open(&read(version, &format!("{name}.sse")), seed).outline(), live, "{version} {name}");
         for included in [Included::ALL, Included::default()] {
-            assert_eq!(open(&stored(version, name).write(included, ""), seed).outline(), live, "{version} {name}");
+            assert_eq!(
+                open(&stored(version, name).write(included, "").collect::<String>(), seed).outline(),
+                live,
+                "{version} {name}"
+            );
         }
     }
 }
@@ -65,12 +82,19 @@ fn export_then_import_gives_the_same_conversation_for_every_capture() {
 #[test]
 fn system_prompts_and_attachments_are_left_out_unless_included() {
     for file in [watched(V3, "team-nested"), stored(V3, "team-nested")] {
-        assert!(file.write(Included::ALL, "").contains("<your_role>"));
-        assert!(!file.write(Included { attachments: true, system_prompts: false }, "").contains("<your_role>"));
+        assert!(file.write(Included::ALL, "").collect::<String>().contains("<your_role>"));
+        assert!(
+            !file
+                .write(Included { attachments: true, system_prompts: false }, "")
+                .collect::<String>()
+                .contains("<your_role>")
+        );
     }
     for file in [watched(V3, "agent-upload"), stored(V3, "agent-upload")] {
-        assert!(file.write(Included { attachments: true, system_prompts: false }, "").contains("iVBOR"));
-        let without = file.write(Included { attachments: false, system_prompts: true }, "");
+        assert!(
+            file.write(Included { attachments: true, system_prompts: false }, "").collect::<String>().contains("iVBOR")
+        );
+        let without = file.write(Included { attachments: false, system_prompts: true }, "").collect::<String>();
         assert!(!without.contains("iVBOR") && !without.contains("notes.txt"));
     }
 }
@@ -91,11 +115,11 @@ fn a_version_1_file_opens_also_when_an_editor_saved_it_again() {
 #[test]
 fn a_cut_stream_opens_as_far_as_it_goes() {
     let stream = read(V3, "team-delegate.sse");
-    assert!(!RunFile::read(stream.trim_end()).unwrap().is_cut);
-    assert!(!RunFile::read(&stream.replace("Completed\n", "Completed \r\n")).unwrap().is_cut);
-    assert_eq!(RunFile::read(&stream.replacen("data: {", "data: ", 2)).unwrap().skipped, 2);
+    assert!(!read_file(stream.trim_end()).unwrap().is_cut);
+    assert!(!read_file(&stream.replace("Completed\n", "Completed \r\n")).unwrap().is_cut);
+    assert_eq!(read_file(&stream.replacen("data: {", "data: ", 2)).unwrap().skipped, 2);
     for cut in (600..stream.len() - 10).step_by(997).map(|at| &stream[..stream.floor_char_boundary(at)]) {
-        assert!(RunFile::read(cut).unwrap().is_cut);
+        assert!(read_file(cut).unwrap().is_cut);
         let played = open(cut, 1);
         assert_eq!(played.conversation.root(played.turn).status, Status::Interrupted);
     }
@@ -112,7 +136,7 @@ fn a_file_that_cannot_be_opened_is_told_why() {
         (r#"{"format": "runlane-run", "version": 1, "turns": [{"#, "cut short"),
         (r#"{"format": "runlane-run", "version": 1, "turns": 3}"#, "no run"),
     ] {
-        assert!(RunFile::read(text).unwrap_err().contains(cause), "{text}");
+        assert!(read_file(text).unwrap_err().contains(cause), "{text}");
     }
     assert!(RunFile::check_size(2e8).unwrap_err().contains("128 MB"));
 }

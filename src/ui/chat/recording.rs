@@ -20,7 +20,7 @@ pub fn recording_view(recording: Recording) -> Option<AnyView> {
     let page = |inner: AnyView| view! { <div class="page"><div class="welcome narrow">{inner}</div></div> }.into_any();
     Some(match recording {
         Recording::Closed => return None,
-        Recording::Opening => page(waiting("Opening the recording")),
+        Recording::Opening(_) => page(waiting("Opening the recording")),
         Recording::Refused(name, why) => page(
             view! {
                 <Notice tone=Tone::Error>

@@ -6,9 +6,10 @@ use super::process::Directory;
 use super::widgets::figures::count;
 use super::widgets::{Attempt, Check, Control, Field, FormDialog};
 use crate::agno::component::slug;
+use crate::agno::error::ApiError;
 use crate::agno::redact::Included;
 use crate::agno::secret::without_token;
-use crate::browser::files::download;
+use crate::browser::files::{download, download_blob, gather};
 use crate::model::{Recorded, RunFile, TurnId};
 use crate::state::{Archive, Chat};
 
@@ -59,17 +60,22 @@ pub fn export_dialog(turn: TurnId, on_close: Callback<()>) -> AnyView {
             let at_hand: Vec<_> = turns.iter().map(|turn| archive.peek(*turn)).collect();
             let needs_rows = included.system_prompts || !at_hand.iter().all(Recorded::is_watched);
             let turns = if needs_rows { archive.fetch(&turns).await? } else { at_hand };
-            let is_missing = turns.iter().all(|turn| !turn.is_watched() && turn.rows.is_empty());
-            let text = RunFile { turns, mcp_tools, ..RunFile::default() }.write(included, &archive.token());
-            let refusal = match RunFile::check_size(text.len() as f64) {
-                Ok(()) => is_missing
+            let file = RunFile { turns, mcp_tools, ..RunFile::default() };
+            let watched = || file.turns.iter().filter(|turn| turn.is_watched()).count();
+            let watched_before = watched();
+            let blob = gather(file.write(included, &archive.token())).await.ok_or(ApiError::TooLarge)?;
+            let refusal = match RunFile::check_size(blob.size()) {
+                Ok(()) if watched() < watched_before => {
+                    Some("Its events made way for newer ones just now. Save again.".into())
+                }
+                Ok(()) => (watched_before == 0 && file.turns.iter().all(|turn| turn.rows.is_empty()))
                     .then(|| "The server has not stored this run, and its events are no longer kept here.".into()),
                 Err(why) => Some(format!("{why} Export single runs, or leave the attachments out.")),
             };
             match refusal {
                 Some(why) => _ = attempt.mistakes.try_set(vec![(String::new(), why)]),
                 None => {
-                    download(&format!("{name}.runlane.json"), text.as_bytes());
+                    download_blob(&format!("{name}.runlane.json"), &blob);
                     on_close.try_run(());
                 }
             }

@@ -60,8 +60,19 @@ pub fn Lane(part: PartId) -> impl IntoView {
 /// The card of the server that the tool call `part` was the first to call.
 #[component]
 pub fn McpLane(part: PartId) -> impl IntoView {
+    let (chat, directory) = (Chat::get(), Directory::get());
+    // Other calls do not follow the groups, or each new call would wake all before it.
+    let is_mcp = Memo::new(move |_| {
+        chat.part(part, |_| chat.peek(|all| all.mcp_server(part, &directory.server_of())).is_some())
+    });
     let servers = servers_at(part);
-    move || servers.get().pop().map(|server| view! { <div class="lane"><McpCard server /></div> })
+    move || {
+        is_mcp
+            .get()
+            .then(|| servers.get().pop())
+            .flatten()
+            .map(|server| view! { <div class="lane"><McpCard server /></div> })
+    }
 }
 
 /// All the cards of a turn, without the text between them.
