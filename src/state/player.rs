@@ -47,6 +47,8 @@ pub enum Recording {
 
 impl Player {
     pub(super) async fn open(name: String, text: String, is_played: bool) -> Result<Rc<Self>, String> {
+        // Taking the text from the browser was a slice of its own.
+        Sleep::new(0).await;
         let mut pause = in_slices();
         let replay = Replay::new(Rc::new(RunFile::read(&text, &mut pause).await?));
         let player = Rc::new(Self {

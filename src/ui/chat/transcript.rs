@@ -104,7 +104,7 @@ pub fn Transcript() -> impl IntoView {
     let has_later = move || window.get().end != TO_THE_END;
     view! {
         <div class="transcript-frame">
-            <section node_ref=viewport class="transcript" aria-label="Transcript" tabindex="0" on:scroll=on_scroll on:click:capture=on_click>
+            <section node_ref=viewport class="transcript" class:following=following aria-label="Transcript" tabindex="0" on:scroll=on_scroll on:click:capture=on_click>
                 <div node_ref=content class="column">
                     <Show when=move || window.get().start != 0>
                         <button type="button" class="quiet more" on:click=move |_| _ = load_earlier(2 * MORE_TURNS)>"Load earlier"</button>

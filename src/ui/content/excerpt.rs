@@ -12,7 +12,8 @@ use crate::ui::widgets::figures::clip;
 pub fn latest_words(text: &str, bytes: usize) -> String {
     let start = text.floor_char_boundary(text.len().saturating_sub(bytes));
     let tail = if start > 0 { text[start..].split_once(' ').map_or(&text[start..], |(_, rest)| rest) } else { text };
-    format!("{}{}", if start > 0 { "…" } else { "" }, plain_text(tail).replace("**", ""))
+    // Three dots, since one character outside Latin-1 puts all the text on the browser's slower path.
+    format!("{}{}", if start > 0 { "..." } else { "" }, plain_text(tail).replace("**", ""))
 }
 
 pub fn first_words(text: &str, chars: usize) -> String {

@@ -145,5 +145,5 @@ fn Preview(run: RunId) -> impl IntoView {
         }),
         (None, _) => chat.run(run, |run| first_words(run.task.as_deref().unwrap_or_default(), 240)),
     };
-    view! { <p class="preview" class:summary=move || shown.get().1><span dir="auto">{words}</span></p> }
+    view! { <p class=move || if shown.get().1 { "preview summary" } else { "preview growing" }><span dir="auto">{words}</span></p> }
 }

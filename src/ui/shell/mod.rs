@@ -6,8 +6,10 @@ mod files;
 mod header;
 pub(super) mod palette;
 
+use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 
 pub use self::files::pick_recording;
 
@@ -62,13 +64,16 @@ fn Frame() -> impl IntoView {
             app.go(Route::parse(&query), false);
         }
     };
-    let close_on_escape = move |event: web_sys::KeyboardEvent| {
-        if event.key() == "Escape" && drawer.get_untracked() {
-            drawer.set(false);
-        }
-    };
+    Effect::new(move |_| {
+        let close = move |event: &web_sys::Event| {
+            if event.unchecked_ref::<web_sys::KeyboardEvent>().key() == "Escape" {
+                drawer.set(false);
+            }
+        };
+        drawer.get().then(|| EventListener::new(&document(), "keydown", close))
+    });
     view! {
-        <div class="shell" class:collapsed=app.settings.sidebar_collapsed class:drawer-open=drawer style:--sidebar=move || format!("{}px", app.settings.sidebar_width.get().unwrap_or(SIDEBAR_WIDTH)) on:keydown=close_on_escape on:click=follow_link>
+        <div class="shell" class:collapsed=app.settings.sidebar_collapsed class:drawer-open=drawer style:--sidebar=move || format!("{}px", app.settings.sidebar_width.get().unwrap_or(SIDEBAR_WIDTH))  on:click=follow_link>
             <header::Header />
             <Sidebar />
             <div class="scrim" on:click=move |_| drawer.set(false)></div>
