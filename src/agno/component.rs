@@ -193,6 +193,13 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_model_without_its_provider_is_told_so() {
+        let config = Json::parse(r#"{"name": "A", "model": {"id": "gpt-5"}}"#).unwrap();
+        let mistakes = Blueprint::read(EntityRef { kind: Kind::Agent, id: "x".into() }, config).mistakes(true);
+        assert_eq!(mistakes, [("model".into(), "Put its provider first, as in OpenAI:gpt-5.".into())]);
+    }
+
+    #[test]
     fn an_edit_keeps_what_the_form_does_not_show() {
         let config = r#"{"retries": 3, "instructions": ["a", "b"], "model": {"id": "m", "name": "M"}, "tools": [{"name": "t", "strict": true}]}"#;
         let mut blueprint =

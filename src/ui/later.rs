@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use gloo_events::EventListener;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::chat::find::FindBar;
 use super::chat::recording::player_view;
@@ -109,9 +110,8 @@ pub fn prefetch(app: App) {
     let fetch_all = move |_: &web_sys::Event| {
         signs.set_value(Vec::new());
         state::prepare_to_stream();
-        CONVERSATION.prefetch();
-        EXTRAS.prefetch();
-        WELCOME.prefetch();
+        // One after another, so that a slow connection brings first what a message needs.
+        spawn_local(async { _ = (CONVERSATION.load().await, WELCOME.load().await, EXTRAS.load().await) });
     };
     let listen = |sign| EventListener::new(&window(), sign, fetch_all);
     signs.set_value(["pointermove", "pointerdown", "keydown", "input"].map(listen).into());

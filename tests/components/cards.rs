@@ -45,10 +45,10 @@ async fn growing_text_keeps_the_nodes_that_it_has() {
 }
 
 #[wasm_bindgen_test]
-async fn a_token_touches_as_few_nodes_in_a_long_answer_as_in_a_short_one() {
+async fn a_token_touches_as_few_nodes_in_a_long_answer_and_conversation_as_in_short_ones() {
     let mut touched = Vec::new();
-    for rows in [3, 600] {
-        let turn = Playing::new(Kind::Agent);
+    for (rows, earlier_turns) in [(3, 0), (600, 40)] {
+        let turn = Playing::after(earlier_turns, Kind::Agent);
         let text = format!("{}|a|\\n|-|\\n{}|end", "Block.\\n\\n".repeat(rows), "|row|\\n".repeat(rows));
         turn.send("RunContent", &format!(r#"{{"content": "{text}"}}"#));
         turn.stage.shows("rowend").await;

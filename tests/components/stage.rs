@@ -79,13 +79,23 @@ pub struct Playing {
 
 impl Playing {
     pub fn new(kind: Kind) -> Self {
+        Self::after(0, kind)
+    }
+
+    /// Under this many earlier turns, which are all on stage.
+    pub fn after(turns: usize, kind: Kind) -> Self {
         let live = Rc::<LiveConversation>::default();
-        let entity = EntityRef { kind, id: "top".into() };
-        let turn = live.update(|all| all.begin_turn(entity, "Hello".into(), Vec::new(), 0.0));
-        let shown = Rc::clone(&live);
+        let begin =
+            || live.update(|all| all.begin_turn(EntityRef { kind, id: "top".into() }, "Hello".into(), Vec::new(), 0.0));
+        for turn in (0..turns).map(|_| begin()) {
+            let end = Event::read("RunCompleted", &Fields::parse(r#"{"content": "Earlier"}"#).unwrap());
+            live.update(|all| all.apply(turn, end, 0.0));
+        }
+        let (turn, shown) = (begin(), Rc::clone(&live));
         let stage = Stage::of(move || {
-            Focus::provide(Chat::provide(shown));
-            view! { <TurnView turn /> }
+            let chat = Chat::provide(shown);
+            Focus::provide(chat);
+            move || chat.turns(<[_]>::to_vec).into_iter().map(|turn| view! { <TurnView turn /> }).collect_view()
         });
         Self { stage, live, turn }
     }

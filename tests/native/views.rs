@@ -1,8 +1,8 @@
 //! The projections behind process cards, results and the timeline.
 
 use runlane::agno::registry::Registry;
-use runlane::model::views::{ArtifactKind, BarKind, RowKind};
-use runlane::model::{Run, RunId, Status};
+use runlane::model::views::{ArtifactKind, Bar, BarKind, RowKind, Waterfall};
+use runlane::model::{Run, RunId, Span, Status};
 
 use crate::captures::{Played, V3, read};
 
@@ -114,7 +114,7 @@ fn a_waterfall_has_a_lane_for_each_agent_and_function() {
     let lanes = |name| {
         let played = Played::live(V3, name);
         let waterfall = played.conversation.waterfall(played.turn, &no_servers);
-        let lane = |(run, bars): &(RunId, Vec<runlane::model::views::Bar>)| {
+        let lane = |(run, bars): &(RunId, Vec<Bar>)| {
             let count = |kind| bars.iter().filter(|bar| bar.kind == kind).count();
             let kinds = [BarKind::Model, BarKind::Tool, BarKind::Waiting, BarKind::Failed];
             format!("{} {:?}", played.conversation[*run].name, kinds.map(count))
@@ -129,4 +129,15 @@ fn a_waterfall_has_a_lane_for_each_agent_and_function() {
             "Hitl [1, 0, 1, 0]"
         ]
     );
+}
+
+#[test]
+fn bars_that_touch_are_drawn_as_one_and_an_open_one_reaches_the_end() {
+    let bar = |kind, start, end| Bar { kind, span: Span { start, end } };
+    let tools =
+        [(0.0, Some(100.0)), (100.0, Some(250.0)), (500.0, None)].map(|(from, to)| bar(BarKind::Tool, from, to));
+    let run = Played::new("agent").root();
+    let lanes = vec![(run, vec![bar(BarKind::Model, 0.0, Some(10.0))]), (run, tools.into())];
+    let path = Waterfall { lanes, ..Waterfall::default() }.path(BarKind::Tool, (0.0, 1_000.0));
+    assert_eq!(path, "M0 29H100v4H0zM200 29H400v4H200z");
 }
