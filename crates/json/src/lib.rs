@@ -149,7 +149,15 @@ impl<'a> Json<'a> {
 
 /// The members of an object, in the order they were sent.
 #[derive(Clone, Debug, Default)]
-pub struct Fields<'a>(Vec<(Cow<'a, str>, Json<'a>)>);
+pub struct Fields<'a> {
+    members: Vec<(Cow<'a, str>, Json<'a>)>,
+    /// The `key_bit` of each key. Most keys that are asked of an event are not in it.
+    key_bits: u64,
+}
+
+fn key_bit(key: &str) -> u64 {
+    1 << ((key.len() * 11 + key.bytes().next().map_or(0, usize::from)) % 64)
+}
 
 impl<'a> Fields<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
@@ -158,7 +166,10 @@ impl<'a> Fields<'a> {
 
     /// Null where the key is missing.
     pub fn get(&self, key: &str) -> Json<'a> {
-        self.0.iter().find(|(name, _)| name == key).map_or(Json::NULL, |(_, value)| *value)
+        if self.key_bits & key_bit(key) == 0 {
+            return Json::NULL;
+        }
+        self.members.iter().find(|(name, _)| name == key).map_or(Json::NULL, |(_, value)| *value)
     }
 
     pub fn text(&self, key: &str) -> String {
@@ -171,7 +182,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, Json<'a>)> {
-        self.0.iter().map(|(key, value)| (key.as_ref(), *value))
+        self.members.iter().map(|(key, value)| (key.as_ref(), *value))
     }
 
     /// This object with `changes` set and everything else untouched.
@@ -192,11 +203,12 @@ impl<'de> Deserialize<'de> for Fields<'de> {
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                let mut members = Vec::with_capacity(16);
+                let (mut members, mut key_bits) = (Vec::with_capacity(16), 0);
                 while let Some((Lossy(key), value)) = map.next_entry()? {
+                    key_bits |= key_bit(&key);
                     members.push((key, Json::of(value)));
                 }
-                Ok(Fields(members))
+                Ok(Fields { members, key_bits })
             }
         }
         deserializer.deserialize_map(Members)

@@ -16,7 +16,8 @@ use crate::ui::panel::Sheet;
 use crate::ui::turn::TurnView;
 use crate::ui::widgets::Icon;
 
-const FIRST_TURNS: usize = 3;
+/// More follow at once if these do not fill the screen.
+const FIRST_TURNS: usize = 2;
 const MORE_TURNS: usize = 12;
 const TO_THE_END: usize = usize::MAX;
 
