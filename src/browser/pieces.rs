@@ -23,6 +23,11 @@ pub struct Piece<T> {
 macro_rules! piece {
     ($visibility:vis static $name:ident: $kind:ty, in $file:ident = $functions:expr) => {
         $visibility static $name: $crate::browser::pieces::Piece<$kind> = $crate::browser::pieces::Piece::new(|| {
+            #[cfg(not(feature = "split"))]
+            async fn $file() -> Result<$kind, leptos::wasm_split::SplitLoaderError> {
+                Ok($functions)
+            }
+            #[cfg(feature = "split")]
             #[leptos::wasm_split::wasm_split($file, wasm_split_path = ::leptos::wasm_split, fallible)]
             fn $file() -> Result<$kind, leptos::wasm_split::SplitLoaderError> {
                 Ok($functions)
