@@ -168,8 +168,8 @@ def test_earlier_turns_load_without_moving_what_is_read(app, lab):
     app.open(lab, agent="solo")
     prompts = [app.chat(lab.script({"text": paragraphs(12), "seconds_per_word": 0})) for _ in range(6)]
     app.reload()
-    expect(app.transcript.get_by_role("article")).to_have_count(3)
-    read = app.transcript.get_by_text(prompts[3])
+    expect(app.transcript.get_by_role("article")).to_have_count(2)
+    read = app.transcript.get_by_text(prompts[4])
     before = read.evaluate("e => (e.closest('section').scrollTop = 0, e.getBoundingClientRect().top)")
     expect(app.transcript.get_by_role("article")).to_have_count(6)
     until(lambda: abs(read.bounding_box()["y"] - before) < 2, 5)
