@@ -5,7 +5,7 @@ from servers import delegate
 pytestmark = pytest.mark.soak
 
 KEEP_MEMORY = """const instantiate = WebAssembly.instantiateStreaming;
-WebAssembly.instantiateStreaming = (...given) => instantiate(...given).then(made => (window.memory = made.instance.exports.memory, made))"""  # noqa: E501
+WebAssembly.instantiateStreaming = (...given) => instantiate(...given).then(made => (window.memory ??= made.instance.exports.memory, made))"""  # noqa: E501
 # Real typing fills the browser's undo stack, which keeps nodes of its own.
 TYPE = "(field, text) => (field.focus(), field.value = text, field.dispatchEvent(new Event('input', {bubbles: true})))"
 # The app reserves more than it uses, so its size would hide a leak.
