@@ -15,7 +15,7 @@ def test_results_and_timeline_are_the_same_live_and_after_a_reload(app, site):
         expect(timeline).to_contain_text(re.compile("coordinate.*Run started.*Release crew → Reviewer", re.S))
         expect(timeline).to_contain_text(re.compile("Security → Licences.*Run completed", re.S))
         expect(timeline.get_by_role("img", name="Waterfall").locator(".whole")).to_have_attribute(
-            "d", re.compile("(M[^M]+){6}")
+            "d", re.compile("^(M[^M]+){6}$")
         )
 
         results = app.tab("Results")

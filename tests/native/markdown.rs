@@ -136,7 +136,7 @@ fn random_documents_in_random_pieces_give_a_single_parse() {
 fn the_work_per_token_does_not_grow_with_the_text() {
     let cost = |source: &String| {
         let mut page = Page::default();
-        for cut in (0..source.len()).step_by(80) {
+        for cut in (0..source.len()).step_by(40) {
             page.show(&source[..source.floor_char_boundary(cut)], false);
         }
         [page.stream.parsed_bytes(), page.written_bytes].map(|bytes| bytes as f64 / source.len() as f64)
