@@ -1,7 +1,5 @@
-# The tools that ./dev installs when micromamba is present.
+# What ./dev installs when micromamba is present. Rust comes from rustup, which has the newer releases.
 channels: [conda-forge]
 dependencies:
-  - rust=1.96
-  - rust-std-wasm32-unknown-unknown=1.96
-  - python=3.12
-  - nodejs=22
+  - python=3.14
+  - nodejs=26
