@@ -223,23 +223,24 @@ def test_a_command_is_shown_without_its_secrets():
     assert mask_command("/opt/bin/npx", arguments) == shown
 
 
-def parts(text):
-    return [a2a.Part(a2a.TextPart(text=text))]
-
-
 def status(state, text=None):
-    message = text and a2a.Message(message_id="m", role="agent", parts=parts(text))
-    update = a2a.TaskStatus(state=state, message=message)
-    return a2a.TaskStatusUpdateEvent(task_id="t", context_id="c", final=False, status=update)
+    message = text and a2a.Message(message_id="m", role="ROLE_AGENT", parts=[a2a.Part(text=text)])
+    update = a2a.TaskStatus(state=f"TASK_STATE_{state.upper().replace('-', '_')}", message=message)
+    return a2a.StreamResponse(status_update=a2a.TaskStatusUpdateEvent(task_id="t", context_id="c", status=update))
+
+
+def artifact(text):
+    return a2a.Artifact(artifact_id="a", parts=[a2a.Part(text=text)])
 
 
 def chunk(text, append):
-    artifact = a2a.Artifact(artifact_id="a", parts=parts(text))
-    return a2a.TaskArtifactUpdateEvent(task_id="t", context_id="c", artifact=artifact, append=append)
+    update = a2a.TaskArtifactUpdateEvent(task_id="t", context_id="c", artifact=artifact(text), append=append)
+    return a2a.StreamResponse(artifact_update=update)
 
 
 def task(text):
-    return a2a.Task(id="t", context_id="c", status=status("completed").status, artifacts=[chunk(text, False).artifact])
+    done = status("completed").status_update.status
+    return a2a.StreamResponse(task=a2a.Task(id="t", context_id="c", status=done, artifacts=[artifact(text)]))
 
 
 @pytest.mark.parametrize(

@@ -3,29 +3,16 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from a2a.types import (
-    Artifact,
-    DataPart,
-    FileWithUri,
-    Message,
-    Part,
-    Role,
-    Task,
-    TaskArtifactUpdateEvent,
-    TaskState,
-    TaskStatus,
-    TaskStatusUpdateEvent,
-    TextPart,
-)
+from a2a.types import Artifact, Message, Part, Role, StreamResponse, TaskState, TaskStatus
 from agno.models.response import ModelResponse
+from google.protobuf.json_format import MessageToDict
 
-Event = Message | Task | TaskStatusUpdateEvent | TaskArtifactUpdateEvent
-UNDER_WAY = {TaskState.submitted, TaskState.working}
+UNDER_WAY = {TaskState.TASK_STATE_SUBMITTED, TaskState.TASK_STATE_WORKING}
 FAILED = {
-    TaskState.failed: "The agent failed.",
-    TaskState.rejected: "The agent rejected the task.",
-    TaskState.canceled: "The agent cancelled the task.",
-    TaskState.auth_required: "The agent asks for more credentials.",
+    TaskState.TASK_STATE_FAILED: "The agent failed.",
+    TaskState.TASK_STATE_REJECTED: "The agent rejected the task.",
+    TaskState.TASK_STATE_CANCELED: "The agent cancelled the task.",
+    TaskState.TASK_STATE_AUTH_REQUIRED: "The agent asks for more credentials.",
 }
 
 
@@ -41,23 +28,27 @@ class Answer:
         self._context_id: str | None = None
         self._task_id: str | None = None
 
-    def read(self, event: Event) -> Iterator[ModelResponse]:
+    def read(self, response: StreamResponse) -> Iterator[ModelResponse]:
+        kind = response.WhichOneof("payload")
+        if kind is None:
+            return
+        event = getattr(response, kind)
         self._context_id = event.context_id or self._context_id
-        self._task_id = (event.id if isinstance(event, Task) else event.task_id) or self._task_id
-        match event:
-            case Message() if (event.metadata or {}).get("agno_content_category") == "reasoning":
+        self._task_id = (event.id if kind == "task" else event.task_id) or self._task_id
+        match kind:
+            case "message" if is_reasoning(event):
                 yield ModelResponse(reasoning_content=text_of(event.parts))
-            case Message():
+            case "message":
                 yield from self._say(text_of(event.parts))
-            case TaskArtifactUpdateEvent():
-                yield from self._read_artifact(event.artifact, bool(event.append))
-            case TaskStatusUpdateEvent():
+            case "artifact_update":
+                yield from self._read_artifact(event.artifact, event.append)
+            case "status_update":
                 yield from self._read_status(event.status)
-            case Task():
-                for message in (event.history or [])[-1:]:
-                    if message.role == Role.agent:
+            case "task":
+                for message in event.history[-1:]:
+                    if message.role == Role.ROLE_AGENT:
                         self._last_words = text_of(message.parts)
-                for artifact in event.artifacts or []:
+                for artifact in event.artifacts:
                     yield from self._read_artifact(artifact, append=False)
                 yield from self._read_status(event.status)
 
@@ -65,7 +56,7 @@ class Answer:
         if not self.problem() and not self._said:
             yield from self._say(self._last_words or self._progress)
         # Stored with the message, from which the next turn takes it.
-        waiting = self._task_id if self._state == TaskState.input_required else None
+        waiting = self._task_id if self._state == TaskState.TASK_STATE_INPUT_REQUIRED else None
         yield ModelResponse(provider_data={"a2a": {"context_id": self._context_id, "task_id": waiting}})
 
     def problem(self) -> str | None:
@@ -88,7 +79,7 @@ class Answer:
 
     def _read_status(self, status: TaskStatus) -> Iterator[ModelResponse]:
         self._state = status.state
-        text = text_of(status.message.parts) if status.message and status.message.role == Role.agent else ""
+        text = text_of(status.message.parts) if status.message.role == Role.ROLE_AGENT else ""
         if text and status.state in UNDER_WAY:
             self._progress += text
             yield ModelResponse(reasoning_content=text)
@@ -98,17 +89,22 @@ class Answer:
                 yield from self._say(text, apart=True)
 
 
+def is_reasoning(message: Message) -> bool:
+    return MessageToDict(message.metadata).get("agno_content_category") == "reasoning"
+
+
 def text_of(parts: Sequence[Part]) -> str:
     return "".join(markdown(part) for part in parts)
 
 
 def markdown(part: Part) -> str:
-    content = part.root
-    if isinstance(content, TextPart):
-        return content.text
-    if isinstance(content, DataPart):
-        return f"\n```json\n{json.dumps(content.data, indent=2, ensure_ascii=False)}\n```\n"
-    name = content.file.name or "File"
-    if isinstance(content.file, FileWithUri):
-        return f"\n[{name}](<{content.file.uri}>)\n"
-    return f"\n({name} was sent inline, and is not shown.)\n"
+    name = part.filename or "File"
+    match part.WhichOneof("content"):
+        case "data":
+            return f"\n```json\n{json.dumps(MessageToDict(part.data), indent=2, ensure_ascii=False)}\n```\n"
+        case "url":
+            return f"\n[{name}](<{part.url}>)\n"
+        case "raw":
+            return f"\n({name} was sent inline, and is not shown.)\n"
+        case _:
+            return part.text

@@ -1,13 +1,16 @@
 """Reaching a remote A2A agent: its token, its card and its endpoint."""
 
+import json
 import os
 import uuid
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 
 import httpx
-from a2a.types import AgentCard, TransportProtocol
-from pydantic import BaseModel, ValidationError
+from a2a.client.card_resolver import parse_agent_card
+from a2a.utils.constants import TransportProtocol
+from google.protobuf.json_format import ParseError
+from pydantic import BaseModel
 
 from runlane.manage.addresses import check_request, parse_address
 from runlane.manage.failures import CONTACT_SECONDS, Failure, explain, status_sentence
@@ -75,15 +78,18 @@ async def read_body(response: httpx.Response) -> bytes:
 
 def parse_card(body: bytes, url: str) -> Card:
     try:
-        card = AgentCard.model_validate_json(body)
-    except ValidationError:
-        raise NoCard("The server answered, but not with an agent card of A2A 0.2 or 0.3.") from None
-    interfaces = {interface.transport: interface.url for interface in card.additional_interfaces or []}
-    interfaces[card.preferred_transport or TransportProtocol.jsonrpc] = card.url
-    if TransportProtocol.jsonrpc not in interfaces:
+        card = parse_agent_card(json.loads(body))
+    except (ValueError, ParseError):
+        card = None
+    if card is None or not card.name or not card.supported_interfaces:
+        raise NoCard("The server answered, but not with an agent card.")
+    interfaces = [one for one in card.supported_interfaces if one.protocol_binding == TransportProtocol.JSONRPC]
+    if not interfaces:
         raise Failure("This agent does not offer A2A over JSON-RPC.")
+    # Calls are made in 0.3, which an agent may offer at an address of its own.
+    interface = next((one for one in interfaces if one.protocol_version.startswith("0.")), interfaces[0])
     try:
-        endpoint = parse_address(str(httpx.URL(url).join(interfaces[TransportProtocol.jsonrpc])))
+        endpoint = parse_address(str(httpx.URL(url).join(interface.url)))
     except Failure as failure:
         raise Failure(f"The card names an endpoint that cannot be used. {failure}") from None
     return Card(
@@ -108,7 +114,7 @@ async def complete(client: httpx.AsyncClient, remote: RemoteRecord) -> RemoteRec
         fields = {"name", "description", "endpoint", "card_url"} | (set() if remote.endpoint else {"tags"})
         blanks = card.model_dump(include={field for field in fields if not getattr(remote, field)})
         remote = remote.model_copy(update={**blanks, "streams": card.streams})
-    # An AgentOS has one endpoint that always streams and one that never does.
+    # Agno 3.1 has one endpoint that always streams and one that never does.
     if remote.endpoint.endswith(("/message:stream", "/message:send")):
         return remote.model_copy(update={"streams": remote.endpoint.endswith("stream")})
     return remote
@@ -119,7 +125,7 @@ async def check_endpoint(client: httpx.AsyncClient, endpoint: str) -> None:
     question = {"jsonrpc": "2.0", "id": "test", "method": "tasks/get", "params": {"id": str(uuid.uuid4())}}
     async with client.stream("POST", endpoint, json=question) as response:
         status, is_rpc = response.status_code, b'"jsonrpc"' in await read_body(response)
-    # An AgentOS answers 400, since its endpoint takes only messages.
+    # Agno 3.1 answers 400, since its endpoint takes only messages.
     if status in {401, 403} or not (is_rpc or status in {400, 422}):
         reason = "The server answered, but not as an A2A agent." if response.is_success else status_sentence(status)
         raise Failure(f"The endpoint failed. {reason}")

@@ -1,21 +1,20 @@
 """A model that asks a remote A2A agent, so that AgentOS can treat that agent as one of its own."""
 
 import asyncio
-import base64
 import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from a2a import types as a2a
-from a2a.client.transports import JsonRpcTransport
+from a2a.compat.v0_3.jsonrpc_transport import CompatJsonRpcTransport
 from agno.exceptions import ModelProviderError
 from agno.media import Audio, File, Image, Video
 from agno.models.base import Model
 from agno.models.message import Message
 from agno.models.response import ModelResponse
 
-from runlane.manage.a2a_answer import Answer, Event
+from runlane.manage.a2a_answer import Answer
 from runlane.manage.a2a_client import complete, open_client
 from runlane.manage.failures import Failure, in_time
 from runlane.manage.records import RemoteRecord
@@ -50,19 +49,23 @@ class A2AModel(Model):
             yield piece
         assistant_message.metrics.stop_timer()
 
-    async def _exchange(self, message: a2a.Message) -> AsyncIterator[Event]:
-        request = a2a.MessageSendParams(message=message, configuration=a2a.MessageSendConfiguration(blocking=True))
+    async def _exchange(self, message: a2a.Message) -> AsyncIterator[a2a.StreamResponse]:
+        request = a2a.SendMessageRequest(message=message, configuration=a2a.SendMessageConfiguration())
         async with open_client(self.remote.auth_env, self.allowed_env) as client:
             # An agent that was down when it was saved has not shown its card yet.
             is_known = self.remote.endpoint and self.remote.status == "connected"
             remote = self.remote if is_known else await in_time(complete(client, self.remote))
-            # The SDK's Client refuses the messages in which an AgentOS streams its text.
-            transport = JsonRpcTransport(client, url=remote.endpoint)
+            # The SDK's Client refuses the messages in which Agno 3.1 streams its text.
+            transport = CompatJsonRpcTransport(client, None, remote.endpoint)
             if remote.streams:
                 async for event in transport.send_message_streaming(request):
                     yield event
             else:
-                yield await transport.send_message(request)
+                reply = await transport.send_message(request)
+                if reply.HasField("task"):
+                    yield a2a.StreamResponse(task=reply.task)
+                else:
+                    yield a2a.StreamResponse(message=reply.message)
 
     def _error(self, reason: str) -> ModelProviderError:
         return ModelProviderError(f"Remote agent {self.name}: {reason}", model_name=self.name, model_id=self.id)
@@ -100,8 +103,8 @@ def outgoing(messages: list[Message]) -> a2a.Message:
     ]
     return a2a.Message(
         message_id=str(uuid.uuid4()),
-        role=a2a.Role.user,
-        parts=[a2a.Part(a2a.TextPart(text=prompt.get_content_string())), *filter(None, map(file_part, attached))],
+        role=a2a.Role.ROLE_USER,
+        parts=[a2a.Part(text=prompt.get_content_string()), *filter(None, map(file_part, attached))],
         **(threads[-1] if threads else {}),
     )
 
@@ -110,8 +113,7 @@ def file_part(media: Media) -> a2a.Part | None:
     name, mime_type = getattr(media, "filename", None), media.mime_type
     if media.content:
         content = media.content if isinstance(media.content, bytes) else str(media.content).encode()
-        inline = a2a.FileWithBytes(bytes=base64.b64encode(content).decode(), name=name, mime_type=mime_type)
-        return a2a.Part(a2a.FilePart(file=inline))
+        return a2a.Part(raw=content, filename=name, media_type=mime_type)
     if media.url:
-        return a2a.Part(a2a.FilePart(file=a2a.FileWithUri(uri=media.url, name=name, mime_type=mime_type)))
+        return a2a.Part(url=media.url, filename=name, media_type=mime_type)
     return None
