@@ -129,8 +129,17 @@ def lab(tmp_path_factory, origins):
 
 @pytest.fixture(scope="session")
 def lab2(tmp_path_factory, origins):
-    python = os.environ.get("AGNO2_PYTHON", ROOT / ".tools/agno2/bin/python")
-    yield from serve(Lab(tmp_path_factory.mktemp("lab2"), origins, python))
+    yield from serve(Lab(tmp_path_factory.mktemp("lab2"), origins, ROOT / ".tools/agno2/bin/python"))
+
+
+@pytest.fixture(scope="session")
+def lab31(tmp_path_factory, origins):
+    yield from serve(Lab(tmp_path_factory.mktemp("lab31"), origins, ROOT / ".tools/agno31/bin/python"))
+
+
+@pytest.fixture(scope="session")
+def mounted(tmp_path_factory, origins):
+    yield from serve(Lab(tmp_path_factory.mktemp("mounted"), origins, MOUNT="1"))
 
 
 @pytest.fixture(scope="session")

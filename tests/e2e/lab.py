@@ -1,15 +1,14 @@
-"""python lab.py PORT DB ORIGIN...: an AgentOS for the tests, on Agno 3 or Agno 2."""
+"""python lab.py PORT DB ORIGIN...: an AgentOS for the tests, on any Agno. With MOUNT set, under `runlane.mount`."""
 
-import asyncio
 import base64
 import json
 import os
-import re
 import sys
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.metadata import version
+from typing import Optional
 
+import runlane
 import uvicorn
 from agno.agent import Agent
 from agno.approval import approval
@@ -23,11 +22,10 @@ from agno.team.mode import TeamMode
 from agno.tools import tool
 from agno.tools.function import ToolResult
 from agno.tools.user_feedback import UserFeedbackTools
-from agno.workflow import Router, Step, Workflow
+from agno.workflow import Loop, Router, Step, Workflow
 from agno.workflow.types import StepOutput
-from fastapi import FastAPI
+from lab_model import GatedModel, control, effects, gates
 from pydantic import BaseModel
-from runlane.demo.model import Reply, ScriptedModel, by_keyword
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
@@ -35,42 +33,6 @@ PIXEL = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNgYGD4DwABBAEAgLvRWwAAAABJRU5ErkJggg=="
 )
 IS_V3 = not version("agno").startswith("2.")
-control = FastAPI()
-scripts, effects, gates = {}, [], defaultdict(lambda: asyncio.Semaphore(0))
-
-
-@control.post("/scripts")
-def add_scripts(new: dict):
-    scripts.update(
-        {name: [Reply(**{"seconds_per_word": 0.002, **one}) for one in replies] for name, replies in new.items()}
-    )
-
-
-@control.post("/release")
-async def release(gate: dict):
-    gates[gate["name"]].release()
-
-
-@control.get("/effects")
-def list_effects():
-    return effects
-
-
-def next_reply(scene):
-    """`$TASK` in an argument stands for the id of the task that was created first."""
-    reply = by_keyword(scripts, Reply("No script."))(scene)
-    task_id = re.search(r"\[(\w+)\]|$", "".join(scene.tool_results))[1] or ""
-    return replace(reply, calls=json.loads(json.dumps(reply.calls).replace("$TASK", task_id)))
-
-
-class GatedModel(ScriptedModel):
-    async def ainvoke_stream(self, messages, assistant_message, **more):
-        prompt = next(m.get_content_string() for m in messages if m.role == "user" and not m.from_history)
-        async for piece in super().ainvoke_stream(messages, assistant_message):
-            if "⏸" in (piece.content or ""):
-                await gates[next(name for name in scripts if name in prompt)].acquire()
-            else:
-                yield piece
 
 
 @dataclass
@@ -109,6 +71,30 @@ def context(run_context: RunContext, files=None):
     return "noted"
 
 
+def odd_files():
+    return ToolResult(
+        content=str({"ok": True, "missing": None}),
+        images=[Image(content=PIXEL)],
+        files=[File(content="name\ncafé\n".encode("cp1252"), mime_type="text/csv", filename="names.csv")],
+    )
+
+
+def long_text(characters: int):
+    return "你" * characters
+
+
+@tool(requires_confirmation=True)
+def ship(run_context: RunContext, order: str):
+    effects.append(f"shipped {order} for {run_context.user_id} with {run_context.dependencies}")
+    return "shipped"
+
+
+@tool(requires_user_input=True, user_input_fields=["amount", "memo"])
+def transfer(account: str, amount: int, memo: Optional[str] = None):  # noqa: UP045
+    effects.append(f"transferred {amount} to {account} with {memo!r}")
+    return "transferred"
+
+
 @tool(requires_confirmation=True)
 def delete_file(path: str):
     effects.append(f"deleted {path}")
@@ -138,6 +124,10 @@ class Trip(BaseModel):
     stops: list[str]
 
 
+class Visit(BaseModel):
+    city: str = "Nowhere"
+
+
 def redact(run_output):
     run_output.content = run_output.content.replace("hunter2", "[redacted]")
 
@@ -150,6 +140,22 @@ def step(name, **review):
         return StepOutput(content=f"{name} done")
 
     return Step(name=name, executor=run, **asking(**review))
+
+
+def failing_step(name, **review):
+    def run(given):
+        raise RuntimeError("The printer is on fire")
+
+    return Step(name=name, executor=run, max_retries=0, **asking(**review))
+
+
+def slow_step(name):
+    async def run(given):
+        await gates[given.input].acquire()
+        effects.append(f"{given.input} {name}")
+        return StepOutput(content=f"{name} done")
+
+    return Step(name=name, executor=run)
 
 
 def asking(**review):
@@ -167,21 +173,34 @@ def signed_with(secret):
 
 
 def build(db, origins):
-    tools = [echo, explode, hold, create, context, delete_file, pay, send_email, read_clipboard, UserFeedbackTools()]
+    tools = [echo, explode, hold, create, odd_files, long_text, context]
+    tools += [delete_file, ship, pay, send_email, transfer, read_clipboard, UserFeedbackTools()]
 
     def basics(name):
-        return {"id": name.lower(), "name": name, "model": GatedModel(script=next_reply), "telemetry": False}
+        return {"id": name.lower(), "name": name, "model": GatedModel(), "telemetry": False}
 
     def agent(name, **more):
         return Agent(**basics(name), role=f"{name}'s role", tools=tools, **more)
 
     def team(name, mode, *more):
         return Team(
-            **basics(name), mode=mode, db=db, tools=[delete_file], members=[agent("Alpha"), agent("Beta"), *more]
+            **basics(name),
+            mode=mode,
+            db=db,
+            tools=[delete_file, transfer],
+            members=[agent("Alpha"), agent("Beta"), *more],
         )
 
     def workflow(name, *steps):
         return Workflow(id=name.lower(), name=name, db=db, steps=list(steps), telemetry=False)
+
+    def factories():
+        from agno.agent.factory import AgentFactory
+
+        def make(request):
+            return agent("Made", db=db, instructions=f"Plan for {request.input.city}")
+
+        return [AgentFactory(id="factory", name="Factory", db=db, factory=make, input_schema=Visit)]
 
     squad = Team(**basics("Squad"), members=[agent("Gamma")])
     tone = [{"name": "tone", "field_type": "str", "required": True}]
@@ -199,6 +218,17 @@ def build(db, origins):
             Agent(**basics("Planner"), db=db, output_schema=Trip),
             Agent(**basics("Typed"), db=db, input_schema=Trip),
             agent("Censor", db=db, post_hooks=[redact]),
+            agent(
+                "Secretive",
+                db=db,
+                instructions="The house rule is 8421.",
+                system_message_role="user",
+                add_dependencies_to_context=True,
+                add_history_to_context=True,
+                store_history_messages=True,
+            ),
+            agent("Mindful", db=db, add_history_to_context=True),
+            *(factories() if IS_V3 else []),
         ],
         teams=[
             team("Crew", TeamMode.coordinate, squad),
@@ -222,6 +252,14 @@ def build(db, origins):
                 step("summary", requires_output_review=True),
                 step("archive"),
             ),
+            workflow("Twice", step("print", requires_confirmation=True, requires_output_review=True), step("post")),
+            workflow("Later", step("start", requires_confirmation=True), slow_step("finish")),
+            workflow("Fragile", failing_step("print", on_error="pause"), step("post")),
+            workflow(
+                "Rounds",
+                Loop(name="polish", steps=[step("tidy")], max_iterations=3, **asking(requires_iteration_review=True)),
+                step("post"),
+            ),
         ],
         cors_allowed_origins=origins,
         authorization="JWT_VERIFICATION_KEY" in os.environ and signed_with(os.environ["JWT_VERIFICATION_KEY"]),
@@ -229,10 +267,15 @@ def build(db, origins):
     )
 
 
-if __name__ == "__main__":
+def serve(build_agent_os):
     port, db_file, *origins = sys.argv[1:]
-    api = build(SqliteDb(db_file=db_file), origins).get_app()
+    agent_os = build_agent_os(SqliteDb(db_file=db_file), origins)
+    api = runlane.mount(agent_os) if "MOUNT" in os.environ else agent_os.get_app()
     app = Starlette(
         routes=[Mount("/lab", control), Mount("/", api)], lifespan=lambda _: api.router.lifespan_context(api)
     )
     uvicorn.run(app, host="127.0.0.1", port=int(port), log_level="critical")
+
+
+if __name__ == "__main__":
+    serve(build)

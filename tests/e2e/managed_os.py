@@ -28,7 +28,7 @@ def open_db(url):
 
 
 def build(settings):
-    model = lab.GatedModel(script=lab.next_reply)
+    model = lab.GatedModel()
     command = [sys.executable, str(Path(__file__).with_name("inventory.py")), "stdio", settings["folder"]]
     stdio = [MCPTools(shlex.join(command), name="depot", timeout_seconds=60)] if settings["stdio"] else []
 

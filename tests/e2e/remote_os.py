@@ -7,6 +7,7 @@ import uvicorn
 from agno.agent import Agent
 from agno.db.sqlite import SqliteDb
 from agno.os import AgentOS
+from lab_model import script_in
 from runlane.demo.model import Reply, ScriptedModel
 from starlette.applications import Starlette
 from starlette.routing import Mount
@@ -18,7 +19,7 @@ class Recalling(lab.GatedModel):
 
     def _pieces(self, messages, assistant_message):
         prompts = [message.get_content_string() for message in messages if message.role == "user"]
-        if any(name in prompts[-1] for name in lab.scripts):
+        if script_in(messages):
             return super()._pieces(messages, assistant_message)
         reply = Reply(f"Scout heard: {' | '.join(prompts)}", seconds_per_word=0.002)
         return ScriptedModel(script=lambda _: reply)._pieces(messages, assistant_message)
@@ -30,7 +31,7 @@ if __name__ == "__main__":
         id="scout",
         name="Scout",
         description="Looks things up from afar.",
-        model=Recalling(script=lab.next_reply),
+        model=Recalling(),
         tools=[lab.echo],
         add_history_to_context=True,
         telemetry=False,

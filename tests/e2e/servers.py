@@ -67,10 +67,10 @@ class Runlane:
 class Lab:
     """A real AgentOS whose model says what a test tells it to."""
 
-    def __init__(self, folder, origins, python=sys.executable, key=None, **env):
+    def __init__(self, folder, origins, python=sys.executable, key=None, program="lab.py", **env):
         self.port, self.key = free_port(), key
         self.url = f"http://localhost:{self.port}"
-        self.command = [python, Path(__file__).with_name("lab.py"), str(self.port), folder / "lab.db", *origins]
+        self.command = [python, Path(__file__).with_name(program), str(self.port), folder / "lab.db", *origins]
         self.env = {
             **os.environ,
             "PYTHONPATH": str(ROOT / "python"),
@@ -100,6 +100,10 @@ class Lab:
     def effects(self, containing):
         """The calls with a side effect that really ran."""
         return [effect for effect in call(f"{self.url}/lab/effects") if containing in effect]
+
+    def requests(self, prompt):
+        """What the model was sent each time that it played this script."""
+        return call(f"{self.url}/lab/requests?script={prompt}")
 
     def add_session(self, name, agent="solo"):
         body = {"session_name": name, "agent_id": agent}
