@@ -6,6 +6,7 @@ pub mod browser;
 pub use runlane_json as json;
 pub mod markdown;
 pub mod model;
+pub mod runner;
 #[cfg(target_arch = "wasm32")]
 pub mod state;
 #[cfg(target_arch = "wasm32")]

@@ -21,7 +21,7 @@ onmessage = async ({ data: [url, headers, body], ports: [port] }) => {
 
   try {
     const response = await fetch(url, { method: 'POST', headers, body, signal: connection.signal, referrerPolicy: 'no-referrer' });
-    port.postMessage([response.status, response.headers.get('content-type')]);
+    port.postMessage([response.status, response.headers.get('content-type'), response.headers.get('retry-after')]);
     for (let reader = response.body.getReader(), read; !(read = await reader.read()).done; ) {
       chunks.push(read.value);
       marks.push((size += read.value.length), Date.now());

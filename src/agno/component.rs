@@ -3,6 +3,7 @@
 use super::entity::{EntityRef, Kind, lines};
 use super::registry::{Model, ToolSpec, Toolkit};
 use super::routes::{Body, Call, Method, call, get, json};
+use super::stored::time;
 use crate::json::{Fields, Json, JsonBuf};
 
 pub const TEAM_MODES: [&str; 4] = ["coordinate", "route", "broadcast", "tasks"];
@@ -157,6 +158,16 @@ pub fn slug(name: &str) -> String {
 
 pub fn versions(id: &str) -> Call {
     get(&["components", id, "configs"], &[])
+}
+
+pub fn detail(id: &str) -> Call {
+    get(&["components", id], &[])
+}
+
+/// When it was last changed, from the reply to `detail`.
+pub fn parse_change_time(body: &str) -> Option<f64> {
+    let fields = Fields::parse(body)?;
+    time(fields.get("updated_at")).or(time(fields.get("created_at")))
 }
 
 pub fn delete(id: &str) -> Call {

@@ -65,6 +65,11 @@ pub struct Entity {
     pub instructions: String,
     /// Its messages must be JSON of this schema.
     pub input_schema: Option<JsonBuf>,
+    /// It is made anew for each request, from the run option `factory_input`.
+    pub is_factory: bool,
+    pub factory_schema: Option<JsonBuf>,
+    /// A system message of its own takes the place of its instructions.
+    pub has_own_system_message: bool,
     /// It lives in the server's database, not in its code.
     pub is_stored: bool,
     /// A stored one that cannot run until it is published.
@@ -82,12 +87,25 @@ impl Entity {
         Some(Json::parse_items(body)?.into_iter().filter_map(|item| Self::read(kind, &item.fields(), 0)).collect())
     }
 
+    pub fn parse(kind: Kind, body: &str) -> Option<Self> {
+        Self::read(kind, &Fields::parse(body)?, 0)
+    }
+
+    /// Whether a system prompt could have been made from today's instructions.
+    pub fn could_have_written(&self, system_prompt: &str) -> bool {
+        // The server fills in what is in braces.
+        let mut fixed_lines = self.instructions.lines().filter(|line| !line.contains('{'));
+        self.has_own_system_message || fixed_lines.all(|line| system_prompt.contains(line.trim()))
+    }
+
     fn read(kind: Kind, fields: &Fields, depth: usize) -> Option<Self> {
         let id = fields.first_text(&["id", "name"])?;
         let members = fields.get("members").objects().filter(|_| depth < Self::MAX_DEPTH).filter_map(|member| {
             let kind = if member.get("members").present().is_some() { Kind::Team } else { Kind::Agent };
             Self::read(kind, &member, depth + 1)
         });
+        let is_factory = fields.get("is_factory").is_true();
+        let prompt = fields.get("system_message").fields();
         Some(Self {
             name: fields.get("name").some_text().unwrap_or_else(|| id.clone()),
             key: EntityRef { kind, id },
@@ -98,8 +116,12 @@ impl Entity {
             db_id: fields.get("db_id").some_text(),
             tools: fields.get("tools").get("tools").objects().map(|tool| tool.text("name")).collect(),
             members: members.collect(),
-            instructions: lines(fields.get("system_message").get("instructions")),
-            input_schema: fields.get("input_schema").present().map(JsonBuf::from),
+            instructions: lines(prompt.get("instructions")),
+            input_schema: fields.get("input_schema").present().filter(|_| !is_factory).map(JsonBuf::from),
+            is_factory,
+            factory_schema: fields.get("factory_input_schema").present().map(JsonBuf::from),
+            has_own_system_message: prompt.get("system_message").present().is_some()
+                || prompt.get("build_context").flag() == Some(false),
             is_stored: fields.get("is_component").is_true(),
             is_draft: fields.text("stage") == "draft",
             version: fields.get("current_version").count(),
@@ -135,6 +157,11 @@ pub fn parse_steps(body: &str) -> Option<Vec<(usize, String)>> {
 /// The version that `/info` reports. Agno 2 has no such route.
 pub fn parse_version(info: &str) -> Option<String> {
     Fields::parse(info)?.get("agno_version").some_text()
+}
+
+/// When the server's process started, from `/health`.
+pub fn parse_start_time(health: &str) -> Option<f64> {
+    super::stored::time(Fields::parse(health)?.get("instantiated_at"))
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -6,6 +6,7 @@ use crate::json::{Fields, Shape};
 
 pub const MAX_REPLY_MB: u32 = 256;
 const MAX_DETAIL_CHARS: usize = 400;
+const MAX_RETRY_AFTER_MS: f64 = 600_000.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ApiError {
@@ -18,6 +19,8 @@ pub enum ApiError {
         detail: Option<String>,
         /// The fields of the request that were refused, and why.
         mistakes: Vec<(String, String)>,
+        /// How long the server asks to be left alone, in milliseconds.
+        retry_after: Option<u32>,
     },
     /// A success status on something that AgentOS would not send, such as a login page.
     Foreign {
@@ -36,7 +39,38 @@ impl ApiError {
             _ => detail.display(),
         };
         let detail = Some(detail.chars().take(MAX_DETAIL_CHARS).collect::<String>());
-        Self::Status { status, detail: detail.filter(|detail| !detail.is_empty()), mistakes }
+        Self::Status { status, detail: detail.filter(|detail| !detail.is_empty()), mistakes, retry_after: None }
+    }
+
+    pub fn with_retry_after(mut self, wait: Option<u32>) -> Self {
+        if let Self::Status { retry_after, .. } = &mut self {
+            *retry_after = wait;
+        }
+        self
+    }
+
+    pub fn retry_after(&self) -> Option<u32> {
+        if let Self::Status { retry_after, .. } = self { *retry_after } else { None }
+    }
+
+    /// The request was not carried out. After any other error it may have been: only the reply is known to be lost.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self.status(), Some(..500))
+    }
+
+    /// For a request that was to leave something `done`, such as "renamed".
+    pub fn explain(&self, done: &str) -> String {
+        if self.is_refusal() { format!("Not {done}. {self}") } else { format!("It may not have been {done}. {self}") }
+    }
+
+    /// AgentOS itself says that there is no such thing. A proxy's 404 says nothing about that.
+    pub fn is_missing(&self) -> bool {
+        matches!(self, Self::Status { status: 404, detail: Some(detail), .. } if detail != "Not Found")
+    }
+
+    /// The same request may succeed a moment later.
+    pub fn may_pass(&self) -> bool {
+        matches!(self, Self::Unreachable | Self::TimedOut | Self::Status { status: 408 | 429 | 500.., .. })
     }
 
     pub fn mistakes(&self) -> &[(String, String)] {
@@ -56,6 +90,12 @@ impl ApiError {
             _ => None,
         }
     }
+}
+
+/// A `Retry-After` header, in milliseconds from `now`.
+pub fn parse_retry_after(header: &str, now: f64, parse_date: impl FnOnce(&str) -> f64) -> Option<u32> {
+    let wait = header.trim().parse::<f64>().map_or_else(|_| parse_date(header) - now, |seconds| seconds * 1000.0);
+    (!wait.is_nan()).then(|| wait.clamp(0.0, MAX_RETRY_AFTER_MS) as u32)
 }
 
 impl fmt::Display for ApiError {
@@ -86,5 +126,27 @@ mod tests {
         assert_eq!(said(404, r#"{"detail": "Agent not found"}"#), "Agent not found (HTTP 404).");
         assert_eq!(said(422, r#"{"detail": [{"msg": "Field required"}]}"#), "Field required (HTTP 422).");
         assert_eq!(said(502, "<html><h1>Bad Gateway</h1></html>"), "The server answered HTTP 502.");
+    }
+
+    #[test]
+    fn only_agentos_can_say_that_something_is_missing() {
+        assert!(ApiError::from_reply(404, r#"{"detail": "Session with ID s not found"}"#).is_missing());
+        assert!(!ApiError::from_reply(404, r#"{"detail": "Not Found"}"#).is_missing());
+        assert!(!ApiError::from_reply(404, "404 page not found").is_missing());
+    }
+
+    #[test]
+    fn a_gateways_error_does_not_say_that_nothing_was_done() {
+        assert!(ApiError::from_reply(422, "").is_refusal());
+        for error in [ApiError::from_reply(502, ""), ApiError::from_reply(504, ""), ApiError::Unreachable] {
+            assert!(!error.is_refusal());
+        }
+    }
+
+    #[test]
+    fn a_wait_is_given_in_seconds_or_as_a_date() {
+        assert_eq!(parse_retry_after(" 3", 0.0, |_| f64::NAN), Some(3_000));
+        assert_eq!(parse_retry_after("a date", 1_000.0, |_| 5_000.0), Some(4_000));
+        assert_eq!(parse_retry_after("soon", 0.0, |_| f64::NAN), None);
     }
 }

@@ -67,7 +67,11 @@ pub enum EventKind {
     /// A workflow stopped at a step. What it asks comes with `Paused`, or only in history.
     StepPaused {
         step_name: String,
+        /// The step has done its work, and its output is to be judged.
+        is_review: bool,
     },
+    /// All that a workflow's own agent said, some of it after the workflow had completed.
+    WorkflowAgentSaid(String),
     Paused(Pause),
     /// Not sent by the server: read from the answer to a pause.
     Decided(Decision),
@@ -89,6 +93,8 @@ pub struct Output {
 pub struct Outcome {
     pub output: Output,
     pub metrics: Metrics,
+    /// The model that was used last, which may be a fallback.
+    pub model: Option<String>,
     pub failed_steps: Vec<StepFailure>,
     /// The complete runs of a team's members, unread: only history needs them.
     pub members: JsonBuf,
@@ -126,8 +132,10 @@ pub enum TaskStatus {
 
 impl Event {
     pub fn read(name: &str, fields: &Fields) -> Self {
+        // A workflow's own agent speaks for it, and has no run in history.
+        let is_workflows_own = fields.get("workflow_agent").is_true() || name == "WorkflowAgentCompleted";
         Self {
-            origin: Origin::read(fields),
+            origin: if is_workflows_own { Origin::default() } else { Origin::read(fields) },
             index: fields.get("event_index").count(),
             created_at: fields.get("created_at").number().map(|seconds| seconds * 1000.0),
             kind: EventKind::read(name.strip_prefix("Team").unwrap_or(name), fields),
@@ -161,7 +169,8 @@ impl EventKind {
             "RunContent" | "ReasoningContentDelta" => {
                 Self::Delta { reasoning: fields.text("reasoning_content"), output: Output::read(fields) }
             }
-            "RunStarted" | "WorkflowStarted" => Self::Started { model: model() },
+            "RunStarted" | "WorkflowStarted" | "WorkflowAgentStarted" => Self::Started { model: model() },
+            "WorkflowAgentCompleted" => Self::WorkflowAgentSaid(fields.text("content")),
             "RunContinued" | "StepContinued" | "StepExecutorContinued" => Self::Continued,
             "ModelRequestStarted" => Self::ModelStarted { model: model() },
             "ModelRequestCompleted" => Self::ModelCompleted(Metrics::read(fields)),
@@ -180,12 +189,19 @@ impl EventKind {
             "MemoryUpdateCompleted" => done(chore("Update memory", fields, "memories")),
             "SessionSummaryStarted" => Self::ToolStarted(chore("Summarise session", fields, "")),
             "SessionSummaryCompleted" => done(chore("Summarise session", fields, "session_summary")),
+            "CompactionStarted" => Self::ToolStarted(chore("Compact history", fields, "")),
+            "CompactionCompleted" => {
+                done(ToolCall { result: Some(own_fields(fields)), ..chore("Compact history", fields, "") })
+            }
+            "ToolCallUpdated" => {
+                Self::ToolProgress { call_id: call().id, report: fields.get("tool").get("progress").into() }
+            }
             "CustomEvent" => Self::ToolProgress { call_id: fields.text("tool_call_id"), report: own_fields(fields) },
             "TaskCreated" | "TaskUpdated" => Self::Tasks(vec![Task::read(fields)]),
             "TaskStateUpdated" => Self::Tasks(fields.get("tasks").objects().map(|task| Task::read(&task)).collect()),
             "RunPaused" | "WorkflowPaused" => Self::Paused(Pause::read(fields)),
             "StepPaused" | "RouterPaused" | "ConditionPaused" | "StepExecutorPaused" | "StepOutputReview" => {
-                Self::StepPaused { step_name: fields.text("step_name") }
+                Self::StepPaused { step_name: fields.text("step_name"), is_review: name == "StepOutputReview" }
             }
             "RunCompleted" | "WorkflowCompleted" => Self::Completed(Box::new(Outcome::read(fields))),
             "RunError" | "WorkflowError" => {
@@ -200,7 +216,14 @@ impl EventKind {
 
 fn chore(name: &str, fields: &Fields, result_key: &str) -> ToolCall {
     let result = fields.get(result_key).present().map(JsonBuf::from);
-    ToolCall { id: name.into(), name: name.into(), args: Json::EMPTY.into(), result, ..ToolCall::default() }
+    ToolCall {
+        id: name.into(),
+        name: name.into(),
+        args: Json::EMPTY.into(),
+        result,
+        is_chore: true,
+        ..ToolCall::default()
+    }
 }
 
 /// What a tool put in its event, without the fields that every event has.
@@ -225,7 +248,7 @@ impl Output {
     /// The server puts a notice where a cancelled run had no text.
     pub fn without_cancel_notice(mut self) -> Self {
         let is_notice = self.text.starts_with("Run ") && self.text.ends_with(" was cancelled");
-        if is_notice || self.text == "Operation cancelled by user" {
+        if is_notice || self.text == "Operation cancelled by user" || self.text.starts_with("Workflow cancelled") {
             self.text.clear();
         }
         self
@@ -235,9 +258,11 @@ impl Output {
 impl Outcome {
     pub(super) fn read(fields: &Fields) -> Self {
         let members = fields.get("member_responses");
+        let metrics = fields.get("metrics").fields();
         Self {
             output: Output::read(fields),
-            metrics: Metrics::read(&fields.get("metrics").fields()),
+            metrics: Metrics::read(&metrics),
+            model: metrics.get("details").get("model").items().pop().and_then(|model| model.get("id").some_text()),
             failed_steps: StepFailure::all_in(fields.get("step_results")),
             members: if members.shape() == Shape::Array { members.into() } else { JsonBuf::default() },
         }
@@ -245,6 +270,21 @@ impl Outcome {
 }
 
 impl Metrics {
+    /// With the tokens and cost of both put together by `join`.
+    pub fn joined(self, other: Self, join: fn(f64, f64) -> f64) -> Self {
+        let both = |one: Option<f64>, other: Option<f64>| one.into_iter().chain(other).reduce(join);
+        let tokens = |one: Option<u64>, other: Option<u64>| {
+            both(one.map(|count| count as f64), other.map(|count| count as f64)).map(|count| count as u64)
+        };
+        Self {
+            input_tokens: tokens(self.input_tokens, other.input_tokens),
+            output_tokens: tokens(self.output_tokens, other.output_tokens),
+            total_tokens: tokens(self.total_tokens, other.total_tokens),
+            cost: both(self.cost, other.cost),
+            ..self
+        }
+    }
+
     pub(super) fn read(fields: &Fields) -> Self {
         Self {
             seconds: fields.get("duration").number(),

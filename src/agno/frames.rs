@@ -21,6 +21,8 @@ pub enum Frame {
     Replay,
     /// The server has no stream for this run. What follows, if anything, has no text and new numbers.
     Gone,
+    /// The server could not give the stream just now, which says nothing about the run.
+    Refused,
     TooLarge,
     Unreadable,
 }
@@ -78,7 +80,8 @@ fn read(raw: Raw) -> Frame {
         "catch_up" => Frame::CatchingUp,
         "subscribed" => Frame::Subscribed,
         "replay" if fields.get("total_buffered").present().is_some() => Frame::Replay,
-        "replay" | "error" => Frame::Gone,
+        "replay" => Frame::Gone,
+        "error" => Frame::Refused,
         name => Frame::Event(Box::new(Event::read(name, &fields)), raw),
     }
 }

@@ -3,7 +3,7 @@
 use super::event::Metrics;
 use super::frames::Raw;
 use super::media::Media;
-use super::stored::message_text;
+use super::messages::message_text;
 use crate::json::{Fields, Json, JsonBuf, Shape};
 
 /// AgentOS writes these into every state.
@@ -65,6 +65,10 @@ pub fn model_calls(sources: &[Json], run_id: &str) -> Vec<ModelCall> {
     for message in
         find(sources, run_id, "messages").unwrap_or(Json::NULL).objects().map(|fields| Message::read(&fields))
     {
+        // An export leaves such a one in the place of each that it leaves out.
+        if message.role.is_empty() {
+            continue;
+        }
         if matches!(message.role.as_str(), "assistant" | "model") && !message.is_history {
             calls.push(ModelCall { added: std::mem::take(&mut added), reply: Some(message) });
         } else {

@@ -67,28 +67,28 @@ impl Media {
 
     fn read(kind: MediaKind, fields: &Fields) -> Self {
         let format = fields.get("format").some_text();
-        let mime = fields.get("mime_type").some_text().unwrap_or_else(|| match (kind, &format) {
-            (MediaKind::File, _) => "application/octet-stream".into(),
-            (_, Some(format)) => format!("{}/{format}", kind.name()),
-            (_, None) => format!("{}/*", kind.name()),
-        });
+        let stated = fields.get("mime_type").some_text();
         let source = if let Some(content) = fields.get("content").some_text() {
-            // Nothing says which it is: text files come as text, and so does a file made from a string.
-            let decoded = if mime.starts_with("text/") { None } else { BASE64_STANDARD.decode(&content).ok() };
-            MediaSource::Bytes(decoded.unwrap_or_else(|| content.into_bytes()).into())
+            MediaSource::Bytes(decode(content, stated.as_deref().unwrap_or_default()).into())
         } else if let Some(key) = fields.get("media_reference").get("storage_key").some_text() {
             MediaSource::Stored(key)
         } else {
             fields.get("url").some_text().map_or(MediaSource::Missing, MediaSource::Url)
         };
-        let name = fields.first_text(&["filename", "name"]).unwrap_or_else(|| {
-            let subtype =
-                mime.split(['/', '+', ';']).nth(1).filter(|subtype| subtype.chars().all(char::is_alphanumeric));
-            match format.as_deref().or(subtype) {
-                Some(extension) => format!("{}.{extension}", kind.name()),
-                None => kind.name().into(),
-            }
+        let found = if let MediaSource::Bytes(bytes) = &source { infer::get(bytes) } else { None };
+        let mime = stated.or(found.map(|found| found.mime_type().into())).unwrap_or_else(|| match (kind, &format) {
+            (MediaKind::File, _) => "application/octet-stream".into(),
+            (_, Some(format)) => format!("{}/{format}", kind.name()),
+            (_, None) => format!("{}/*", kind.name()),
         });
+        let given = fields.first_text(&["filename", "name"]).or(fields.get("metadata").get("filename").some_text());
+        let mut name = given.unwrap_or_else(|| kind.name().into());
+        let extension = format.as_deref().or(found.map(|found| found.extension())).or(extension_of(&mime));
+        // A file such as a Makefile has none, and its name is the user's.
+        let lacks_extension = !name.contains('.') && (name == kind.name() || !mime.starts_with("text/"));
+        if let Some(extension) = extension.filter(|_| lacks_extension) {
+            name = format!("{name}.{extension}");
+        }
         Self { kind, id: fields.get("id").some_text(), name, mime, source }
     }
 
@@ -96,8 +96,11 @@ impl Media {
     pub fn to_json(all: &[Self]) -> JsonBuf {
         let write = |media: &Self| {
             let source = match &media.source {
-                MediaSource::Bytes(bytes) if media.mime.starts_with("text/") => {
-                    ("content", String::from_utf8_lossy(bytes).into())
+                MediaSource::Bytes(bytes)
+                    if media.mime.starts_with("text/")
+                        && let Ok(text) = str::from_utf8(bytes) =>
+                {
+                    ("content", text.into())
                 }
                 MediaSource::Bytes(bytes) => ("content", BASE64_STANDARD.encode(bytes)),
                 MediaSource::Url(url) => ("url", url.clone()),
@@ -122,6 +125,28 @@ impl Media {
     /// The server repeats an item on the tool call, on the run and on the team.
     pub fn is_same(&self, other: &Self) -> bool {
         if self.id.is_some() { self.id == other.id } else { self == other }
+    }
+}
+
+/// Nothing says whether `content` is base64. A file made from a string is not, nor is a text file in UTF-8.
+fn decode(content: String, mime: &str) -> Vec<u8> {
+    let is_other_text = |bytes: &[u8]| {
+        let has_no_controls = bytes.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace());
+        let has_breaks = bytes.iter().any(|byte| b" \n,;".contains(byte));
+        let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
+        str::from_utf8(bytes).is_err() && (is_utf16 || (has_no_controls && has_breaks))
+    };
+    match BASE64_STANDARD.decode(&content) {
+        Ok(bytes) if !mime.starts_with("text/") || is_other_text(&bytes) => bytes,
+        _ => content.into_bytes(),
+    }
+}
+
+fn extension_of(mime: &str) -> Option<&str> {
+    match mime.split(['/', '+', ';']).nth(1)? {
+        "plain" => Some("txt"),
+        "markdown" => Some("md"),
+        subtype => Some(subtype).filter(|subtype| subtype.chars().all(char::is_alphanumeric)),
     }
 }
 

@@ -3,14 +3,11 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::entity::{EntityRef, Kind};
+use super::options::{Need, RunOptions};
 use super::pause::Reply;
 use super::session::{SessionEntry, SessionQuery};
 use super::upload::Upload;
 use crate::json::{Fields, JsonBuf};
-
-pub const SESSIONS_PER_PAGE: usize = 25;
-/// The web framework under AgentOS refuses a larger form field.
-pub const MAX_FIELD_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Call {
@@ -35,30 +32,12 @@ pub enum Body {
     Form { fields: Vec<(&'static str, String)>, files: Vec<Upload> },
 }
 
-/// Sent with a message. Empty means not set.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(default)]
-pub struct RunOptions {
-    pub user_id: String,
-    pub session_state: String,
-    pub dependencies: String,
-}
-
 /// A session, with what the server needs to find it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SessionRef {
     pub id: String,
     pub entity: EntityRef,
     pub db_id: Option<String>,
-}
-
-/// How to go on from a run that has stopped.
-pub enum Continuation {
-    Answer(Reply),
-    /// The last reply again, with the same tool results.
-    Regenerate,
-    /// Everything again, from the user's message.
-    Rerun,
 }
 
 fn path(segments: &[&str], query: &[(&str, Option<&str>)]) -> String {
@@ -88,6 +67,8 @@ fn plural(kind: Kind) -> String {
 pub fn health() -> Call {
     get(&["health"], &[])
 }
+
+pub const WORKFLOW_SOCKET: &str = "/workflows/ws";
 
 pub fn info() -> Call {
     get(&["info"], &[])
@@ -119,7 +100,7 @@ pub fn sessions(query: &SessionQuery) -> Call {
             ("component_id", query.entity_id.as_deref()),
             ("db_id", query.db_id.as_deref()),
             ("session_name", query.name.as_deref()),
-            ("limit", Some(&SESSIONS_PER_PAGE.to_string())),
+            ("limit", Some(&query.limit.to_string())),
             ("page", Some(&query.page.to_string())),
             ("sort_by", Some("updated_at")),
             ("sort_order", Some("desc")),
@@ -171,6 +152,16 @@ impl SessionRef {
         Call { method: Method::Get, path: self.path(&["runs"]), body: Body::None }
     }
 
+    /// The part of history that began after a time, in milliseconds.
+    pub fn history_since(&self, time: f64) -> Call {
+        let path = format!("{}&created_after={}", self.path(&["runs"]), (time / 1000.0) as u64);
+        Call { method: Method::Get, path, body: Body::None }
+    }
+
+    pub fn detail(&self) -> Call {
+        Call { method: Method::Get, path: self.path(&[]), body: Body::None }
+    }
+
     pub fn media(&self, storage_key: &str) -> Call {
         let rest: Vec<&str> =
             ["media"].into_iter().chain(storage_key.split('/').filter(|part| *part != "..")).collect();
@@ -181,8 +172,9 @@ impl SessionRef {
         Call { method: Method::Post, path: self.path(&["rename"]), body: json(&[("session_name", JsonBuf::of(name))]) }
     }
 
-    pub fn fork(&self) -> Call {
-        Call { method: Method::Post, path: self.entity_path(&["sessions", &self.id, "fork"], &[]), body: Body::None }
+    pub fn fork(&self, user_id: Option<&str>) -> Call {
+        let path = self.entity_path(&["sessions", &self.id, "fork"], &[("user_id", user_id)]);
+        Call { method: Method::Post, path, body: Body::None }
     }
 
     pub fn run(&self, run_id: &str) -> Call {
@@ -196,29 +188,38 @@ impl SessionRef {
     }
 
     pub fn start(&self, message: &str, files: Vec<Upload>, options: &RunOptions) -> Call {
-        let optional = [
-            ("user_id", &options.user_id),
-            ("session_state", &options.session_state),
-            ("dependencies", &options.dependencies),
-        ];
         let mut fields = vec![("message", message.to_owned()), ("stream", "true".into())];
-        fields.extend(
-            optional
-                .into_iter()
-                .map(|(key, value)| (key, value.trim().to_owned()))
-                .filter(|(_, value)| !value.is_empty()),
-        );
+        fields.extend(options.fields());
         self.stream(&["runs"], fields, files)
     }
 
-    pub fn continue_run(&self, run_id: &str, how: &Continuation) -> Call {
-        let mut fields = match how {
-            Continuation::Answer(reply) => vec![(reply.field, reply.value.json().raw().to_owned())],
-            Continuation::Regenerate => vec![("regenerate", "true".into())],
-            Continuation::Rerun => vec![("fork", "true".into()), ("continue_from", "last_user".into())],
-        };
-        fields.push(("stream", "true".into()));
+    pub fn answer(&self, run_id: &str, reply: &Reply, options: &RunOptions) -> Call {
+        self.continue_run(run_id, (reply.field, reply.value.json().raw().to_owned()), options)
+    }
+
+    /// The last reply again, with the same tool results.
+    pub fn regenerate(&self, run_id: &str, options: &RunOptions) -> Call {
+        self.continue_run(run_id, ("regenerate", "true".into()), options)
+    }
+
+    fn continue_run(&self, run_id: &str, how: (&'static str, String), options: &RunOptions) -> Call {
+        let mut fields = vec![how, ("stream", "true".into())];
+        // The session has its state by now, and the run may have changed it.
+        fields.extend(options.fields().into_iter().filter(|(name, _)| *name != "session_state"));
         self.stream(&["runs", run_id, "continue"], fields, Vec::new())
+    }
+
+    /// `answer` for a workflow, as a message on its socket.
+    pub fn answer_on_socket(&self, run_id: &str, reply: &Reply, options: &RunOptions) -> JsonBuf {
+        let user_id = Some(options.user_id.trim()).filter(|id| !id.is_empty());
+        JsonBuf::record(&[
+            ("action", JsonBuf::of("continue-workflow")),
+            ("workflow_id", JsonBuf::of(&self.entity.id)),
+            ("run_id", JsonBuf::of(run_id)),
+            ("session_id", JsonBuf::of(&self.id)),
+            ("user_id", JsonBuf::of(&user_id)),
+            (reply.field, reply.value.clone()),
+        ])
     }
 
     pub fn resume(&self, run_id: &str, last_index: Option<u64>) -> Call {
@@ -227,29 +228,35 @@ impl SessionRef {
     }
 }
 
-impl RunOptions {
-    /// For the text of `session_state` or `dependencies`.
-    pub fn check_object(text: &str) -> Result<(), String> {
-        if text.trim().is_empty() {
-            return Ok(());
-        }
-        serde_json::from_str::<Fields>(text).map(drop).map_err(|error| format!("Not a JSON object: {error}."))
-    }
-
-    pub fn check(&self) -> Result<(), String> {
-        Self::check_object(&self.session_state).map_err(|problem| format!("Session state. {problem}"))?;
-        Self::check_object(&self.dependencies).map_err(|problem| format!("Dependencies. {problem}"))
-    }
-}
-
 impl Call {
+    fn with_field(mut self, name: &'static str, value: &str) -> Self {
+        if let Body::Form { fields, .. } = &mut self.body {
+            fields.push((name, value.to_owned()));
+        }
+        self
+    }
+
     /// The same run, made to go on without its connection. Agno 3 only.
     pub fn in_background(&self) -> Self {
-        let mut call = self.clone();
-        if let Body::Form { fields, .. } = &mut call.body {
-            fields.push(("background", "true".into()));
-        }
-        call
+        let call = self.clone().with_field("background", "true");
+        let Body::Form { files, .. } = &self.body else { return call };
+        // The server keeps a document's name, and drops that of an image, a sound or a video.
+        let names = files.iter().map(|file| JsonBuf::record(&[("filename", JsonBuf::of(&file.name))]));
+        if files.is_empty() { call } else { call.with_field("files_metadata", JsonBuf::array(names).json().raw()) }
+    }
+
+    /// A run whose id is known beforehand can be stopped before any of its events has come.
+    pub fn with_run_id(self, run_id: &str) -> Self {
+        self.with_field("run_id", run_id)
+    }
+
+    /// Tells whoever goes on with the run, in any browser, which options it needs.
+    pub fn noting(self, needs: &[Need]) -> Self {
+        if needs.is_empty() { self } else { self.with_field("metadata", Need::as_metadata(needs).json().raw()) }
+    }
+
+    pub fn without_history(self) -> Self {
+        self.with_field("add_history_to_context", "false")
     }
 }
 

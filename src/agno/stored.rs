@@ -1,12 +1,14 @@
 //! Runs as the server stores them.
 
+use std::collections::BTreeMap;
 use std::time::UNIX_EPOCH;
 
-use super::event::{Event, Metrics, Origin, Outcome};
+use super::event::{Event, EventKind, Origin, Outcome};
 use super::media::Media;
+use super::messages::{self, ModelReply, message_text};
+use super::options::Need;
 use super::pause::{Decision, Pause};
-use super::tool::ToolCall;
-use crate::json::{Fields, Json, JsonBuf, Shape};
+use crate::json::{Fields, Json, JsonBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StoredStatus {
@@ -24,32 +26,41 @@ pub struct StoredRun {
     pub origin: Origin,
     pub status: StoredStatus,
     pub prompt: String,
-    regenerated_from: Option<String>,
     pub attachments: Vec<Media>,
+    pub user_id: Option<String>,
+    pub needs: Vec<Need>,
     /// Milliseconds, as exact as a second.
     pub started_at: Option<f64>,
-    /// One for each model call.
+    /// One for each model call whose message is stored.
     pub replies: Vec<ModelReply>,
+    /// All of it since the last pause.
+    pub reasoning: String,
     pub outcome: Outcome,
     pub decisions: Vec<Decision>,
     pub pause: Pause,
     /// Those of the run and of its members, mostly without their text. Only top-level runs have any.
     pub events: Vec<Event>,
+    /// A regeneration took it out of the model's history, and has not replaced it.
+    pub is_forgotten: bool,
+    /// A regeneration of it has begun and has no row yet, so it may still be going on.
+    pub may_be_regenerating: bool,
+    /// The session that a fork copied it from.
+    pub copied_from: Option<String>,
+    forked_from: Option<String>,
+    regenerated_from: Option<String>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct ModelReply {
-    pub reasoning: String,
+/// The start of what a run's model was told.
+pub struct SystemPrompt {
     pub text: String,
-    pub calls: Vec<ToolCall>,
-    pub metrics: Metrics,
+    pub written_at: Option<f64>,
 }
 
 impl StoredRun {
     /// `None` unless `body` is a list.
     pub fn parse_list(body: &str) -> Option<Vec<Self>> {
         let mut rows: Vec<_> = Json::parse_items(body)?.into_iter().map(|row| Self::read(&row.fields())).collect();
-        keep_answers_not_replaced(&mut rows);
+        link_regenerations(&mut rows);
         Some(rows)
     }
 
@@ -61,47 +72,101 @@ impl StoredRun {
         Fields::parse(body).map(|fields| Self::read(&fields))
     }
 
+    pub fn is_top_level(&self) -> bool {
+        self.origin.parent_run_id.is_none()
+    }
+
+    /// Whether it is a run for this message, other than the `known` ones.
+    pub fn answers(&self, prompt: &str, known: &[String]) -> bool {
+        let is_new = self.is_top_level() && self.regenerated_from.is_none() && !known.contains(&self.origin.run_id);
+        is_new && self.status != StoredStatus::Regenerated && is_same_prompt(&self.prompt, prompt)
+    }
+
+    /// Whether it regenerates that run.
+    pub fn regenerates(&self, run_id: &str) -> bool {
+        self.regenerated_from.as_deref() == Some(run_id)
+    }
+
+    /// Forking a session gives its rows new ids, and leaves the old ones in their events and links.
+    pub fn first_id(&self) -> &str {
+        let in_events = self.events.first().map(|event| event.origin.run_id.as_str());
+        in_events.filter(|id| !id.is_empty()).unwrap_or(&self.origin.run_id)
+    }
+
     fn read(fields: &Fields) -> Self {
-        let status = match fields.text("status").to_uppercase().as_str() {
-            "PENDING" | "RUNNING" => StoredStatus::Running,
-            "PAUSED" => StoredStatus::Paused,
-            "CANCELLED" => StoredStatus::Cancelled,
-            "ERROR" => StoredStatus::Failed,
-            "REGENERATED" => StoredStatus::Regenerated,
-            _ => StoredStatus::Completed,
-        };
-        let messages: Vec<_> =
-            fields.get("messages").objects().filter(|one| !one.get("from_history").is_true()).collect();
-        let first_prompt = messages.iter().find(|message| message.text("role") == "user");
-        let prompt = [fields.get("run_input"), fields.get("input").get("input_content")]
-            .into_iter()
-            .chain(first_prompt.map(|message| message.get("content")))
-            .find_map(Json::present);
+        let messages: Vec<_> = fields.get("messages").objects().collect();
+        let input = input_of(fields);
+        let prompt_at = messages::prompt_index(&messages, input);
+        let first_prompt = messages.get(prompt_at).filter(|message| message.text("role") == "user");
         let events: Vec<_> =
             fields.get("events").objects().map(|event| Event::read(&event.text("event"), &event)).collect();
-        let first_time = events.first().and_then(|event| event.created_at);
-        let mut replies = replies(&messages, fields.get("tools"));
-        if matches!(status, StoredStatus::Failed | StoredStatus::Cancelled) {
-            replies.extend(unfinished_reply(&replies, &fields.text("reasoning_content")));
-        }
-        Self {
+        let stated = fields.text("status").to_uppercase();
+        let mut decisions = Decision::all_in("tools", fields.get("tools"));
+        decisions.extend(Decision::all_in("step_requirements", fields.get("step_requirements")));
+        decisions.extend(messages::forgotten_rejections(fields, &messages));
+        let mut run = Self {
             origin: Origin::read(fields),
-            status,
-            prompt: prompt.map(Json::display).unwrap_or_default(),
+            status: match stated.as_str() {
+                "PENDING" | "RUNNING" => StoredStatus::Running,
+                "PAUSED" => StoredStatus::Paused,
+                "CANCELLED" => StoredStatus::Cancelled,
+                "ERROR" => StoredStatus::Failed,
+                _ => StoredStatus::Completed,
+            },
+            prompt: input.present().or(first_prompt.map(|first| first.get("content"))).unwrap_or(Json::NULL).display(),
             attachments: Media::all_in(&fields.get("input_media").fields()),
-            regenerated_from: fields.get("regenerated_from").some_text(),
-            started_at: first_time
+            user_id: fields.get("user_id").some_text(),
+            needs: Need::all_in(fields.get("metadata")),
+            started_at: (events.first().and_then(|event| event.created_at))
                 .or_else(|| time(first_prompt?.get("created_at")))
                 .or_else(|| time(fields.get("created_at"))),
-            replies,
+            replies: messages::replies(fields, &messages, prompt_at),
+            reasoning: fields.text("reasoning_content"),
             outcome: Outcome::read(fields),
-            decisions: ["tools", "step_requirements"]
-                .iter()
-                .flat_map(|key| Decision::all_in(key, fields.get(key)))
-                .collect(),
-            pause: if status == StoredStatus::Paused { Pause::read(fields) } else { Pause::default() },
+            decisions,
+            pause: if stated == "PAUSED" { Pause::read(fields) } else { Pause::default() },
             events,
+            is_forgotten: stated == "REGENERATED",
+            may_be_regenerating: stated == "REGENERATED",
+            copied_from: fields.get("forked_from_session_id").some_text(),
+            forked_from: fields.get("forked_from_run_id").some_text(),
+            regenerated_from: fields.get("regenerated_from").some_text(),
+        };
+        // Going on from a finished run in the background marks that run as running, and may leave it so.
+        if run.status == StoredStatus::Running && run.has_completed() {
+            run.status = StoredStatus::Completed;
+            run.may_be_regenerating = true;
         }
+        run.may_be_regenerating &= run.copied_from.is_none();
+        run
+    }
+
+    fn has_completed(&self) -> bool {
+        let is_own_end =
+            |event: &Event| matches!(event.kind, EventKind::Completed(_)) && event.origin.run_id == self.first_id();
+        self.events.last().is_some_and(is_own_end)
+    }
+}
+
+/// The server stores a structured input in a layout of its own.
+pub fn is_same_prompt(one: &str, other: &str) -> bool {
+    let as_value = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
+    one.trim() == other.trim() || as_value(one).is_some_and(|one| as_value(other) == Some(one))
+}
+
+/// What the user sent, from a row or a raw run.
+pub(super) fn input_of<'a>(run: &Fields<'a>) -> Json<'a> {
+    run.get("run_input").present().unwrap_or_else(|| run.get("input").get("input_content"))
+}
+
+impl SystemPrompt {
+    /// From a raw run. `None` if it has none.
+    pub fn parse(body: &str) -> Option<Self> {
+        let run = Fields::parse(body)?;
+        let messages: Vec<_> = run.get("messages").objects().collect();
+        let before_prompt = &messages[..messages::prompt_index(&messages, input_of(&run))];
+        let first = before_prompt.first().filter(|first| !first.get("from_history").is_true())?;
+        Some(Self { text: message_text(first.get("content")), written_at: time(first.get("created_at")) })
     }
 }
 
@@ -112,73 +177,30 @@ impl Outcome {
 }
 
 /// Milliseconds, from seconds or from ISO 8601.
-fn time(value: Json) -> Option<f64> {
+pub(super) fn time(value: Json) -> Option<f64> {
     let of_text =
         || Some(humantime::parse_rfc3339_weak(&value.text()).ok()?.duration_since(UNIX_EPOCH).ok()?.as_secs_f64());
     value.number().or_else(of_text).map(|seconds| seconds * 1000.0)
 }
 
-/// The server marks an answer as replaced even if its regeneration failed, and then stores its text as the failure's.
-fn keep_answers_not_replaced(rows: &mut [StoredRun]) {
+/// The server marks an answer as replaced when its regeneration begins. It is replaced only if that gets somewhere.
+fn link_regenerations(rows: &mut [StoredRun]) {
+    let mut places = BTreeMap::new();
+    for (at, row) in rows.iter().enumerate().filter(|(_, row)| row.is_top_level()) {
+        places.extend([(row.first_id().to_owned(), at), (row.origin.run_id.clone(), at)]);
+    }
     for new in 0..rows.len() {
-        let Some(from) = &rows[new].regenerated_from else { continue };
-        let Some(old) = rows.iter().position(|row| row.origin.run_id == *from) else { continue };
-        let has_failed = matches!(rows[new].status, StoredStatus::Failed | StoredStatus::Cancelled);
-        if has_failed && rows[new].outcome.output.text == rows[old].outcome.output.text {
-            rows[new].outcome.output = Default::default();
-        }
-        if has_failed && rows[old].status == StoredStatus::Regenerated {
-            rows[old].status = StoredStatus::Completed;
-        } else if !has_failed && rows[old].status == StoredStatus::Completed {
-            rows[old].status = StoredStatus::Regenerated;
-        }
-    }
-}
-
-/// `messages` has the order of what happened, and `tools` the state of each call.
-fn replies(messages: &[Fields], tools: Json) -> Vec<ModelReply> {
-    let tools: Vec<_> = tools.objects().map(|tool| ToolCall::read(&tool)).collect();
-    let mut replies: Vec<ModelReply> = Vec::new();
-    for message in messages {
-        match message.text("role").as_str() {
-            "assistant" | "model" => replies.push(ModelReply {
-                reasoning: message.text("reasoning_content"),
-                text: message_text(message.get("content")),
-                calls: message.get("tool_calls").objects().map(|call| requested_call(&call, &tools)).collect(),
-                metrics: Metrics::read(&message.get("metrics").fields()),
-            }),
-            "tool" => {
-                let id = message.text("tool_call_id");
-                if let Some(call) =
-                    replies.last_mut().and_then(|reply| reply.calls.iter_mut().find(|call| call.id == id))
-                {
-                    call.result = Some(message.get("content").into());
-                    call.failed = message.get("tool_call_error").is_true();
-                }
+        let source = rows[new].regenerated_from.as_ref().or(rows[new].forked_from.as_ref());
+        let Some(&old) = source.and_then(|id| places.get(id)) else { continue };
+        let Ok([old, new]) = rows.get_disjoint_mut([old, new]) else { continue };
+        old.may_be_regenerating = false;
+        if matches!(new.status, StoredStatus::Failed | StoredStatus::Cancelled) {
+            // It began as a copy, and still has the old answer's text.
+            if new.outcome.output.text == old.outcome.output.text {
+                new.outcome.output = Default::default();
             }
-            _ => {}
+        } else if new.regenerated_from.is_some() {
+            old.status = StoredStatus::Regenerated;
         }
     }
-    replies
-}
-
-/// A model call that was cut short has no message, but its reasoning is in the run's.
-fn unfinished_reply(replies: &[ModelReply], all_reasoning: &str) -> Option<ModelReply> {
-    let rest = replies.iter().try_fold(all_reasoning, |rest, reply| rest.strip_prefix(&reply.reasoning))?;
-    (!rest.is_empty()).then(|| ModelReply { reasoning: rest.to_owned(), ..ModelReply::default() })
-}
-
-/// Some providers store a list of blocks.
-pub(super) fn message_text(content: Json) -> String {
-    match content.shape() {
-        Shape::Array => content.items().into_iter().map(|block| block.text() + &block.get("text").text()).collect(),
-        _ => content.text(),
-    }
-}
-
-fn requested_call(call: &Fields, tools: &[ToolCall]) -> ToolCall {
-    let (id, function) = (call.text("id"), call.get("function").fields());
-    let state = tools.iter().find(|tool| tool.id == id).cloned().unwrap_or_default();
-    let args = JsonBuf::parse(&function.get("arguments").display()).unwrap_or(state.args);
-    ToolCall { id, name: function.text("name"), args, ..state }
 }

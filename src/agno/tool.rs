@@ -11,6 +11,10 @@ pub struct ToolCall {
     pub result: Option<JsonBuf>,
     pub failed: bool,
     pub seconds: Option<f64>,
+    /// Its result is the run's answer, as for a team in route mode.
+    pub ends_run: bool,
+    /// The server's own work for a run, which no model asked for.
+    pub is_chore: bool,
 }
 
 /// What a team's leader asks of its members.
@@ -32,6 +36,8 @@ impl ToolCall {
             result: fields.get("result").present().map(JsonBuf::from),
             failed: fields.get("tool_call_error").is_true(),
             seconds: fields.get("metrics").get("duration").number(),
+            ends_run: fields.get("stop_after_tool_call").is_true(),
+            is_chore: false,
         }
     }
 
@@ -41,6 +47,13 @@ impl ToolCall {
         self.failed
             || self.result.as_ref().is_some_and(is_mcp_error)
             || (self.delegation().is_some() && starts("\"Member with ID "))
+    }
+
+    /// Whether a call that started no member was turned down, as for a task that is blocked or unknown.
+    pub fn was_turned_down(&self) -> bool {
+        let is_done = |result: &JsonBuf| result.json().start(200).contains("] completed");
+        let is_for_task = self.delegation().is_some_and(|delegation| delegation.task_id.is_some());
+        self.has_failed() || (is_for_task && !self.result.as_ref().is_some_and(is_done))
     }
 
     pub fn delegation(&self) -> Option<Delegation> {
@@ -73,4 +86,14 @@ pub fn reported_error(result: &JsonBuf) -> Option<String> {
     let text = result.json().start(800);
     let in_object = || Fields::parse(&text)?.get("error").some_text();
     if text.starts_with("Error ") || text.starts_with("Error:") { Some(text) } else { in_object() }
+}
+
+/// How far a running tool says that it is, in percent and in words.
+pub fn read_progress(report: &JsonBuf) -> (Option<f64>, Option<String>) {
+    let report = report.json().fields();
+    let data = report.get("data").fields();
+    let share =
+        || Some(100.0 * data.get("progress").number()? / data.get("total").number().filter(|total| *total > 0.0)?);
+    let percent = report.get("percent").number().or_else(share);
+    (percent.map(|percent| percent.clamp(0.0, 100.0)), report.first_text(&["message", "status"]))
 }

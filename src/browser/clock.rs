@@ -14,8 +14,8 @@ pub fn parse(iso: &str) -> f64 {
     Date::parse(iso)
 }
 
-pub fn now_as_iso() -> String {
-    Date::new_0().to_iso_string().into()
+pub fn to_iso(time: f64) -> String {
+    Date::new(&time.into()).to_iso_string().into()
 }
 
 /// Written here, since loading the browser's locale data takes longer than drawing the first screen.

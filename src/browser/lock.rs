@@ -2,29 +2,31 @@
 //!
 //! It is a lease: a tab that is closed while it holds one frees it by no longer renewing it.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use gloo_timers::callback::Interval;
-use js_sys::Promise;
-use leptos::prelude::window;
-use wasm_bindgen::prelude::Closure;
-use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{IdbDatabase, IdbObjectStore, IdbRequest, IdbTransactionMode};
+use wasm_bindgen::JsValue;
+use web_sys::{IdbObjectStore, IdbRequest};
 
 use super::clock::now;
+use super::database::{Database, outcome};
 
-const STORE: &str = "leases";
-/// A hidden tab may get a timer only once a minute.
-const LEASE_MS: f64 = 90_000.0;
-const RENEW_MS: u32 = 15_000;
+/// A tab that is reloaded while it holds one waits this long for it.
+const LEASE_MS: f64 = 6_000.0;
+/// A tab that has been hidden for a while may get a timer only once a minute.
+const LONG_LEASE_MS: f64 = 90_000.0;
+const RENEW_MS: u32 = 1_500;
 
 /// Freed when dropped.
 pub struct Lock {
-    _lease: Option<Lease>,
+    lease: Option<Lease>,
 }
 
 struct Lease {
-    database: IdbDatabase,
+    database: Rc<Database>,
     key: JsValue,
+    length: Rc<Cell<f64>>,
     _renewal: Interval,
 }
 
@@ -32,59 +34,41 @@ impl Lock {
     /// `None` if another tab has it. Where storage is blocked there is nothing to take, and the caller goes on.
     pub async fn take(name: &str) -> Option<Self> {
         match Lease::take(name.into()).await {
-            Ok(lease) => lease.map(|lease| Self { _lease: Some(lease) }),
-            Err(_) => Some(Self { _lease: None }),
+            Ok(lease) => lease.map(|lease| Self { lease: Some(lease) }),
+            Err(_) => Some(Self { lease: None }),
         }
+    }
+
+    /// For a lock that may be held for minutes.
+    pub fn prolong(&self) {
+        self.lease.as_ref().inspect(|lease| lease.length.set(LONG_LEASE_MS));
     }
 }
 
 impl Lease {
     async fn take(key: JsValue) -> Result<Option<Self>, JsValue> {
-        let opening = window().indexed_db()?.ok_or(JsValue::NULL)?.open_with_u32("runlane.v1.locks", 1)?;
-        let create = Closure::<dyn Fn()>::new({
-            let opening = opening.clone();
-            move || {
-                drop(opening.result().and_then(|new| new.unchecked_into::<IdbDatabase>().create_object_store(STORE)))
-            }
-        });
-        opening.set_onupgradeneeded(Some(create.as_ref().unchecked_ref()));
-        let database: IdbDatabase = outcome(&opening).await?.unchecked_into();
-
+        let database = Rc::new(Database::open("locks", "leases").await?);
         // One transaction reads and writes, so two tabs cannot both find it free.
-        let leases = store(&database)?;
+        let leases = database.begin()?;
         if outcome(&leases.get(&key)?).await?.as_f64().is_some_and(|expiry| expiry > now()) {
-            database.close();
             return Ok(None);
         }
-        outcome(&extend(&leases, &key)?).await?;
+        outcome(&extend(&leases, &key, LEASE_MS)?).await?;
+        let length = Rc::new(Cell::new(LEASE_MS));
         let renewal = Interval::new(RENEW_MS, {
-            let (database, key) = (database.clone(), key.clone());
-            move || drop(store(&database).and_then(|leases| extend(&leases, &key)))
+            let (database, key, length) = (database.clone(), key.clone(), length.clone());
+            move || drop(database.begin().and_then(|leases| extend(&leases, &key, length.get())))
         });
-        Ok(Some(Self { database, key, _renewal: renewal }))
+        Ok(Some(Self { database, key, length, _renewal: renewal }))
     }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        let _ = store(&self.database).and_then(|leases| leases.delete(&self.key));
-        self.database.close();
+        let _ = self.database.begin().and_then(|leases| leases.delete(&self.key));
     }
 }
 
-fn store(database: &IdbDatabase) -> Result<IdbObjectStore, JsValue> {
-    database.transaction_with_str_and_mode(STORE, IdbTransactionMode::Readwrite)?.object_store(STORE)
-}
-
-fn extend(leases: &IdbObjectStore, key: &JsValue) -> Result<IdbRequest, JsValue> {
-    leases.put_with_key(&(now() + LEASE_MS).into(), key)
-}
-
-async fn outcome(request: &IdbRequest) -> Result<JsValue, JsValue> {
-    let settled = Promise::new(&mut |resolve, reject| {
-        request.set_onsuccess(Some(&resolve));
-        request.set_onerror(Some(&reject));
-    });
-    JsFuture::from(settled).await?;
-    request.result()
+fn extend(leases: &IdbObjectStore, key: &JsValue, length: f64) -> Result<IdbRequest, JsValue> {
+    leases.put_with_key(&(now() + length).into(), key)
 }

@@ -2,6 +2,7 @@
 
 pub mod clipboard;
 pub mod clock;
+mod database;
 pub mod files;
 mod groups;
 pub mod highlighter;
@@ -14,7 +15,9 @@ pub mod notifications;
 pub mod observers;
 pub mod pieces;
 pub mod selection;
+pub mod shelf;
 pub mod slices;
 pub mod storage;
 mod typesetter;
 pub mod viewport;
+pub mod waking;

@@ -6,6 +6,7 @@ use std::ops::Index;
 use super::nodes::*;
 use crate::agno::entity::EntityRef;
 use crate::agno::media::Media;
+use crate::agno::options::Need;
 
 /// Runs nested deeper than this are shown beside their parent.
 const MAX_DEPTH: usize = 24;
@@ -79,8 +80,19 @@ impl Conversation {
     pub fn begin_turn(&mut self, entity: EntityRef, prompt: String, attachments: Vec<Media>, now: f64) -> TurnId {
         let turn = TurnId(self.turns.len());
         let root = self.add_run(turn, None, Source::Entity(entity), now);
-        let (link, runs, steps) = Default::default();
-        self.turns.push(Turn { prompt, attachments, root, link, coarse: false, replaces: None, runs, steps });
+        self.turns.push(Turn {
+            prompt,
+            attachments,
+            root,
+            link: Link::Normal,
+            coarse: false,
+            replaces: None,
+            needs: Vec::new(),
+            is_forgotten: false,
+            copied_from: None,
+            runs: Default::default(),
+            steps: Default::default(),
+        });
         self.order.push(turn);
         self.changes.insert(Change::Turns);
         turn
@@ -91,8 +103,16 @@ impl Conversation {
         self.changes.insert(Change::Turns);
     }
 
+    pub(super) fn arrange(&mut self, order: Vec<TurnId>) {
+        if self.order != order {
+            self.order = order;
+            self.changes.insert(Change::Turns);
+        }
+    }
+
     pub fn replace_turn(&mut self, old: TurnId, new: TurnId) {
-        self.remove_turn(old);
+        let others = self.order.iter().copied().filter(|turn| *turn != new);
+        self.arrange(others.map(|turn| if turn == old { new } else { turn }).collect());
         self.turn_mut(new).replaces = Some(old);
     }
 
@@ -122,6 +142,10 @@ impl Conversation {
         }
     }
 
+    pub fn set_needs(&mut self, turn: TurnId, needs: Vec<Need>) {
+        self.turn_mut(turn).needs = needs;
+    }
+
     pub fn mark_coarse(&mut self, turn: TurnId) {
         if !self[turn].coarse {
             self.turn_mut(turn).coarse = true;
@@ -147,18 +171,22 @@ impl Conversation {
             status: Status::Running,
             span: Span::from(now),
             metrics: Default::default(),
+            waits: Vec::new(),
             parts: Vec::new(),
             model_calls: Vec::new(),
             tasks: Vec::new(),
             references: Vec::new(),
             followups: Vec::new(),
             has_post_hook: false,
-            begun_before: PartId(self.parts.len()),
+            begun_before: self.next_part(),
             depth: parent.map_or(0, |parent| self[parent].depth + 1),
             children: Vec::new(),
             calls: Default::default(),
             delegations: Vec::new(),
             said: Default::default(),
+            preamble: Default::default(),
+            leg_from: self.next_part(),
+            call_from: self.next_part(),
             think_tags: Default::default(),
         });
         RunId(self.runs.len() - 1)
@@ -184,9 +212,13 @@ impl Conversation {
         child
     }
 
+    pub(super) fn next_part(&self) -> PartId {
+        PartId(self.parts.len())
+    }
+
     pub(super) fn add_part(&mut self, run: RunId, kind: PartKind, now: f64) -> PartId {
         self.close_text(run, now);
-        let id = PartId(self.parts.len());
+        let id = self.next_part();
         self.parts.push(Part { run, span: Span::from(now), kind });
         self.run_mut(run).parts.push(id);
         id

@@ -6,6 +6,7 @@ use super::Conversation;
 use super::nodes::*;
 use super::telling::Told;
 use crate::agno::entity::EntityRef;
+use crate::agno::event::EventKind;
 use crate::agno::stored::{StoredRun, StoredStatus};
 
 /// A top-level run with the rows of its members.
@@ -18,7 +19,7 @@ pub struct StoredTurn {
 impl StoredTurn {
     /// In the order stored, without runs that a later one replaced.
     pub fn group(rows: Vec<StoredRun>) -> Vec<Self> {
-        let (roots, members): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| row.origin.parent_run_id.is_none());
+        let (roots, members): (Vec<_>, Vec<_>) = rows.into_iter().partition(StoredRun::is_top_level);
         let mut by_parent: BTreeMap<String, Vec<StoredRun>> = BTreeMap::new();
         for member in members {
             by_parent.entry(member.origin.parent_run_id.clone().unwrap_or_default()).or_default().push(member);
@@ -42,6 +43,19 @@ impl StoredTurn {
         );
         turns.retain(|turn| turn.root.status != StoredStatus::Regenerated);
         turns
+    }
+
+    /// The server kept its ending, and nothing of how it got there.
+    pub fn is_bare(&self) -> bool {
+        self.root.events.is_empty()
+    }
+
+    /// The identity of the last pause in its events.
+    pub(super) fn last_question(&self) -> Option<String> {
+        self.root.events.iter().rev().find_map(|event| match &event.kind {
+            EventKind::Paused(pause) if self.root.pause.asks.is_empty() => Some(pause.identity()),
+            _ => None,
+        })
     }
 
     /// The events that tell it, each with its time.
@@ -74,13 +88,41 @@ impl Conversation {
         self.retell(turn, stored, None);
     }
 
+    /// Begins a turn that regenerates `old`, with what the server copies from it: all but the last reply.
+    pub fn begin_regeneration(&mut self, old: TurnId, mut source: StoredRun, now: f64) -> TurnId {
+        let entity = self.root(old).entity().cloned().unwrap_or_default();
+        let turn = self.begin_turn(entity, self[old].prompt.clone(), self[old].attachments.clone(), now);
+        self.set_needs(turn, self[old].needs.clone());
+        while source.replies.pop_if(|reply| reply.calls.is_empty()).is_some() {}
+        source.replies.iter_mut().for_each(|reply| reply.metrics = Default::default());
+        source.origin = Default::default();
+        source.outcome = Default::default();
+        source.status = StoredStatus::Running;
+        self.tell(turn, source, Vec::new(), Vec::new(), None);
+        let root = self[turn].root;
+        self.leave_out_what_was_said(root);
+        self.run_notes(root).model_calls.clear();
+        turn
+    }
+
+    /// What only a row can say of a turn, watched or not.
+    pub(super) fn note_standing(&mut self, turn: TurnId, row: &StoredRun) {
+        if (self[turn].is_forgotten, &self[turn].copied_from) != (row.is_forgotten, &row.copied_from) {
+            self.turn_mut(turn).is_forgotten = row.is_forgotten;
+            self.turn_mut(turn).copied_from.clone_from(&row.copied_from);
+        }
+        if self[turn].needs.len() < row.needs.len() {
+            self.set_needs(turn, row.needs.clone());
+        }
+    }
+
     fn retell(&mut self, turn: TurnId, StoredTurn { mut root, mut members }: StoredTurn, told: Option<Told>) -> Told {
         self.mark_coarse(turn);
+        self.note_standing(turn, &root);
+        let first_id = root.first_id().to_owned();
+        let run_id = std::mem::replace(&mut root.origin.run_id, first_id);
         let events = std::mem::take(&mut root.events);
-        let run_id = root.origin.run_id.clone();
-        // Forking a session gives its rows new ids, and leaves the old ones in their events.
-        if let Some(first) = events.first().filter(|first| ![&run_id, ""].contains(&first.origin.run_id.as_str())) {
-            root.origin.run_id.clone_from(&first.origin.run_id);
+        if root.origin.run_id != run_id {
             members.retain(|member| events.iter().any(|event| event.origin.run_id == member.origin.run_id));
         }
         let now = root.started_at.unwrap_or(self.root(turn).span.start);

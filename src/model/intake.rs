@@ -1,6 +1,6 @@
 //! The frames of one connection, taken into a turn so that no event counts twice or goes missing unseen.
 
-use super::{Conversation, EventLog, TurnId};
+use super::{Conversation, EventLog, Status, TurnId};
 use crate::agno::event::{Event, EventKind};
 use crate::agno::frames::{Frame, MAX_EVENT_MB};
 
@@ -12,6 +12,10 @@ const GAP: &str =
 pub struct Cursor(Option<u64>);
 
 impl Cursor {
+    pub fn before(index: u64) -> Self {
+        Self(index.checked_sub(1))
+    }
+
     pub fn last(self) -> Option<u64> {
         self.0
     }
@@ -29,8 +33,13 @@ pub struct Intake {
     pub is_partial: bool,
     /// The server has no stream for this run.
     pub is_gone: bool,
-    is_replay: bool,
-    events: usize,
+    /// The server could not give the stream just now.
+    pub is_refused: bool,
+    /// A regeneration's events follow those of the run that it replaces, in that run's stream.
+    replaced_run: Option<String>,
+    /// The server takes the run for over.
+    pub is_replay: bool,
+    has_restarted: bool,
 }
 
 impl Intake {
@@ -42,14 +51,15 @@ impl Intake {
             is_behind: false,
             is_partial: false,
             is_gone: false,
+            is_refused: false,
+            replaced_run: None,
             is_replay: false,
-            events: 0,
+            has_restarted: false,
         }
     }
 
-    /// The run is over and has no more events, so asking again would bring the same.
-    pub fn is_exhausted(&self) -> bool {
-        self.is_replay && self.events == 0
+    pub fn after_run(self, replaced_run: Option<String>) -> Self {
+        Self { replaced_run, ..self }
     }
 
     pub fn take(&mut self, conversation: &mut Conversation, log: &mut EventLog, frames: Vec<(f64, Frame)>) {
@@ -58,6 +68,9 @@ impl Intake {
                 _ if self.is_gone => {}
                 Frame::Event(event, raw) => {
                     if let Some(time) = self.admit(conversation, &event, now) {
+                        if std::mem::take(&mut self.has_restarted) {
+                            *log = EventLog::default();
+                        }
                         log.add_event(time, &event, raw);
                         conversation.apply(self.turn, *event, time);
                     }
@@ -65,7 +78,8 @@ impl Intake {
                 Frame::CatchingUp => self.is_behind = true,
                 Frame::Subscribed => self.is_behind = false,
                 Frame::Replay => (self.is_behind, self.is_replay) = (true, true),
-                Frame::Gone => (self.is_gone, self.is_partial) = (true, true),
+                Frame::Gone => self.is_gone = true,
+                Frame::Refused => self.is_refused = true,
                 Frame::TooLarge => {
                     conversation.warn(self.turn, &format!("An event of over {MAX_EVENT_MB} MB was skipped."), now)
                 }
@@ -80,6 +94,15 @@ impl Intake {
     /// When the event happened, or `None` if it has been taken before.
     fn admit(&mut self, conversation: &mut Conversation, event: &Event, now: f64) -> Option<f64> {
         let time = event.created_at.filter(|_| self.is_behind).map_or(now, |then| then.min(now));
+        if let Some(replaced) = self.replaced_run.as_ref().filter(|_| self.is_resumed)
+            && conversation.root(self.turn).wire_id.is_empty()
+        {
+            let is_top = event.origin.parent_run_id.is_none() && event.origin.run_id != *replaced;
+            if !is_top || !matches!(event.kind, EventKind::Continued) {
+                return None;
+            }
+            self.cursor = event.index.map(Cursor::before).or(self.cursor);
+        }
         if let (Some(Cursor(last)), Some(index)) = (&mut self.cursor, event.index) {
             // A continued run goes on counting, so only a resumed one must start at zero.
             let expected = last.map_or(if self.is_resumed { 0 } else { index }, |last| last.saturating_add(1));
@@ -88,6 +111,7 @@ impl Intake {
             }
             if self.is_resumed && index == 0 && matches!(event.kind, EventKind::Started { .. }) {
                 conversation.restart_turn(self.turn);
+                self.has_restarted = true;
             }
             if index > expected {
                 self.is_partial = true;
@@ -96,11 +120,11 @@ impl Intake {
             *last = Some(index);
         }
         // The answers to a pause are in no event.
-        self.is_partial |= self.is_resumed && matches!(event.kind, EventKind::Continued);
+        let goes_on = matches!(event.kind, EventKind::Continued | EventKind::Step(_));
+        self.is_partial |= goes_on && conversation.root(self.turn).status == Status::Paused;
         if self.is_behind && now - time > 1000.0 {
             conversation.mark_coarse(self.turn);
         }
-        self.events += 1;
         Some(if now - time > 1000.0 { time } else { now })
     }
 }

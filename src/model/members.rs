@@ -15,6 +15,8 @@ pub(super) struct OpenDelegation {
     /// Queued at once, so that cards keep the leader's order. `None` for a call to several members.
     member: Option<RunId>,
     children_before: usize,
+    /// The member's answer is the team's.
+    is_routed: bool,
 }
 
 /// Whether the leader's `member_id` means this member. Leaders use the id or a slug of the name.
@@ -86,6 +88,7 @@ impl Conversation {
             task,
             member,
             children_before,
+            is_routed: call.ends_run,
         });
         true
     }
@@ -97,14 +100,14 @@ impl Conversation {
         if let Some(member) = open.member {
             let result = || call.result.as_ref().map(|result| result.json().display()).unwrap_or_default();
             match &self[member].status {
-                Status::Queued if call.has_failed() => self.end(member, Status::Failed(result()), now),
+                Status::Queued if call.was_turned_down() => self.end(member, Status::Failed(result()), now),
                 // A team can be set not to stream its members. The result is then all there is.
                 Status::Queued => {
                     self.add_text(member, false, &result(), now);
                     self.end(member, Status::Completed, now);
                 }
                 // A failed member has no row in history, but what it wrote is the result.
-                Status::Failed(error) if self[member].parts.is_empty() && !result().contains(error) => {
+                Status::Failed(error) if self.conclusion(member).is_none() && !result().contains(error) => {
                     self.add_text(member, false, &result(), now);
                     self.close_text(member, now);
                 }
@@ -121,6 +124,17 @@ impl Conversation {
             _ => None,
         };
         std::iter::successors(working(&team), working).last()
+    }
+
+    /// The outermost team in route mode that passes this run's text on as its own.
+    pub(super) fn relay_of(&self, run: RunId) -> Option<RunId> {
+        let router = |member: &RunId| {
+            let routes_to_it = |open: &OpenDelegation| open.is_routed && open.member == Some(*member);
+            self[*member]
+                .parent
+                .filter(|team| matches!(self[*team].delegations.as_slice(), [only] if routes_to_it(only)))
+        };
+        std::iter::successors(router(&run), router).last()
     }
 
     pub(super) fn update_tasks(&mut self, run: RunId, updates: Vec<Task>) {

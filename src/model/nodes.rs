@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::members::OpenDelegation;
-use super::reducer::Said;
+use super::speech::Said;
 use super::thinking::ThinkTags;
 use crate::agno::entity::{EntityRef, Kind};
 use crate::agno::event::{Metrics, Task};
 use crate::agno::media::{Media, Reference};
+use crate::agno::options::Need;
 use crate::agno::pause::{Pause, Verdict};
 use crate::agno::step::StepKind;
 use crate::json::JsonBuf;
@@ -30,6 +31,12 @@ pub struct Turn {
     pub coarse: bool,
     /// The turn that it regenerated, which is no longer listed.
     pub replaces: Option<TurnId>,
+    /// The run options that it was started with, and cannot go on without.
+    pub needs: Vec<Need>,
+    /// A regeneration that came to nothing took it out of the model's history.
+    pub is_forgotten: bool,
+    /// The session that a fork copied it from.
+    pub copied_from: Option<String>,
     pub(super) runs: BTreeMap<String, RunId>,
     pub(super) steps: BTreeMap<String, RunId>,
 }
@@ -41,7 +48,11 @@ pub enum Link {
     Normal,
     /// Waiting for one of the browser's few connections.
     Queued,
+    /// Its request got no reply, and the server is being asked whether it arrived.
+    Unconfirmed,
     Reconnecting,
+    /// The server says that it is going on, and gives no stream.
+    Polling,
     /// Asked to stop, and not yet confirmed.
     Stopping,
 }
@@ -59,7 +70,10 @@ pub struct Run {
     pub model: Option<String>,
     pub status: Status,
     pub span: Span,
+    /// Tokens count as each model call ends, so a run that fails or is stopped has them too.
     pub metrics: Metrics,
+    /// Each time that it stood still for the user.
+    pub waits: Vec<Span>,
     pub parts: Vec<PartId>,
     pub model_calls: Vec<Span>,
     pub tasks: Vec<Task>,
@@ -73,6 +87,11 @@ pub struct Run {
     pub(super) calls: BTreeMap<String, PartId>,
     pub(super) delegations: Vec<OpenDelegation>,
     pub(super) said: Said,
+    /// What a workflow's own agent said before the steps began.
+    pub(super) preamble: Said,
+    /// The first part since it started or last went on, and the first of its latest model call.
+    pub(super) leg_from: PartId,
+    pub(super) call_from: PartId,
     pub(super) think_tags: ThinkTags,
 }
 
@@ -127,6 +146,8 @@ pub enum PartKind {
         question: Option<String>,
         verdict: Verdict,
     },
+    /// What a model wrote before it failed and was tried again. Empty in history, which does not keep it.
+    FailedAttempt(String),
     /// Something about the stream that the reader should know, such as a gap in it.
     Warning(String),
 }

@@ -11,9 +11,10 @@ impl Conversation {
         self.open_pause_of(self[turn].root)
     }
 
-    /// The last turn waits for an answer.
+    /// The last turn waits for an answer that can be given here.
     pub fn is_waiting(&self) -> bool {
-        self.turns().last().is_some_and(|turn| self.open_pause(*turn).is_some())
+        let own = self.turns().last().filter(|turn| self[**turn].copied_from.is_none());
+        own.and_then(|turn| self.open_pause(*turn)).is_some_and(|(_, pause)| pause.failed_step.is_none())
     }
 
     fn open_pause_of(&self, run: RunId) -> Option<(PartId, &Pause)> {

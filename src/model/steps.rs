@@ -84,6 +84,15 @@ impl Conversation {
         }
     }
 
+    /// A loop or a router whose output is up for review has done its work, and gets no event that says so.
+    pub(super) fn pause_for_review(&mut self, workflow: RunId, step_name: &str, now: f64) {
+        let is_reviewed = |step: &RunId| self[*step].status.is_active() && self[*step].name == step_name;
+        if let Some(step) = self[workflow].children.last().copied().filter(is_reviewed) {
+            self.end(step, Status::Completed, now);
+        }
+        self.pause_step(workflow, step_name, now);
+    }
+
     pub(super) fn pause_step(&mut self, workflow: RunId, step_name: &str, now: f64) {
         let open = self.subtree(workflow).into_iter().rev().find(|run| self[*run].status.is_active());
         // The pause comes before its step starts, so an earlier step that is still open has failed.

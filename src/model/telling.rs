@@ -3,15 +3,16 @@
 //! The server keeps a run's events without their text, and its messages without its members.
 //! The events give the order and the messages fill in the text. Where there are no events, the messages stand in.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use super::Conversation;
 use super::members::is_member;
 use super::nodes::*;
-use crate::agno::entity::Kind;
+use super::script::Script;
 use crate::agno::event::{Event, EventKind, Origin, Output};
+use crate::agno::messages::ModelReply;
 use crate::agno::pause::Decision;
-use crate::agno::stored::{ModelReply, StoredRun, StoredStatus};
+use crate::agno::stored::{StoredRun, StoredStatus};
 use crate::agno::tool::ToolCall;
 
 /// Events, each with its time.
@@ -28,19 +29,17 @@ impl Conversation {
         told: Option<Told>,
     ) -> Told {
         let now = self.root(turn).span.start;
-        let mut telling = Telling { conversation: self, turn, now, scripts: Vec::new(), decisions: Vec::new(), told };
+        let mut telling = Telling { conversation: self, turn, now, roles: Vec::new(), decisions: Vec::new(), told };
         telling.learn(root, members, &events);
         telling.tell(events);
         telling.told.unwrap_or_default()
     }
 }
 
-/// A stored run, and how much of it has been told.
-struct Script {
+/// A stored run, and what of it is still to be told.
+struct Role {
     run: StoredRun,
-    replies: VecDeque<ModelReply>,
-    /// How many model calls have events. Earlier ones were copied from another run, or never streamed.
-    streamed_calls: usize,
+    script: Script,
     has_events: bool,
     /// Workflows keep the text in their events.
     has_deltas: bool,
@@ -54,7 +53,7 @@ struct Telling<'a> {
     turn: TurnId,
     now: f64,
     /// The root is first.
-    scripts: Vec<Script>,
+    roles: Vec<Role>,
     decisions: Vec<Decision>,
 }
 
@@ -66,34 +65,30 @@ impl Telling<'_> {
             EventKind::Completed(outcome) => outcome.member_runs(),
             _ => Vec::new(),
         }));
+        let mut own_events: BTreeMap<&str, Vec<&EventKind>> = BTreeMap::new();
+        let root_id = pending.front().map(|root| root.origin.run_id.clone()).unwrap_or_default();
+        for event in events {
+            let run_id = if event.origin.run_id.is_empty() { &root_id } else { &event.origin.run_id };
+            own_events.entry(run_id).or_default().push(&event.kind);
+        }
         while let Some(mut run) = pending.pop_front() {
-            if self.script_of(&run.origin).is_some() {
+            if self.role_of(&run.origin).is_some() {
                 continue;
             }
             pending.extend(run.outcome.member_runs());
             self.decisions.append(&mut run.decisions);
-            let mut replies = VecDeque::from(std::mem::take(&mut run.replies));
-            // The last message of a structured answer is that same answer as text.
-            if let Some(last) = replies.back_mut().filter(|_| run.outcome.output.structured.is_some()) {
-                last.text.clear();
-            }
-            let script =
-                Script { run, replies, streamed_calls: 0, has_events: false, has_deltas: false, is_begun: false };
-            self.scripts.push(script);
-        }
-        for event in events {
-            if let Some(at) = self.script_of(&event.origin) {
-                let script = &mut self.scripts[at];
-                script.has_events = true;
-                script.streamed_calls += usize::from(matches!(event.kind, EventKind::ModelStarted { .. }));
-                script.has_deltas |= matches!(&event.kind, EventKind::Delta { output, .. } if !output.text.is_empty());
-            }
+            let own = own_events.remove(run.origin.run_id.as_str()).unwrap_or_default();
+            let has_text =
+                |kind: &&EventKind| matches!(kind, EventKind::Delta { output, .. } if !output.text.is_empty());
+            let script = Script::of(&mut run, &own);
+            let has_deltas = own.iter().any(has_text);
+            self.roles.push(Role { run, script, has_events: !own.is_empty(), has_deltas, is_begun: false });
         }
     }
 
-    fn script_of(&self, origin: &Origin) -> Option<usize> {
-        let is_root = origin.run_id.is_empty() && !self.scripts.is_empty();
-        self.scripts.iter().position(|script| is_root || script.run.origin.run_id == origin.run_id)
+    fn role_of(&self, origin: &Origin) -> Option<usize> {
+        let is_root = origin.run_id.is_empty() && !self.roles.is_empty();
+        self.roles.iter().position(|role| is_root || role.run.origin.run_id == origin.run_id)
     }
 
     fn tell(&mut self, events: Vec<Event>) {
@@ -101,23 +96,23 @@ impl Telling<'_> {
         let mut error = None;
         for event in events {
             self.now = event.created_at.unwrap_or(self.now).max(self.now);
-            let at = self.script_of(&event.origin);
+            let at = self.role_of(&event.origin);
             match (&event.kind, at) {
                 // The row has the last word on how the root ended.
                 (EventKind::Failed(message), Some(0)) => error = Some(message.clone()),
                 (EventKind::Completed(outcome), Some(0)) => {
-                    let output = &mut self.scripts[0].run.outcome.output;
+                    let output = &mut self.roles[0].run.outcome.output;
                     output.references.extend(outcome.output.references.iter().cloned());
                 }
                 (EventKind::Cancelled(_), Some(0)) => {}
                 _ => self.tell_event(at, event),
             }
         }
-        if self.scripts[0].run.status != StoredStatus::Paused || self.is_waiting_elsewhere() {
+        if self.roles[0].run.status != StoredStatus::Paused || self.is_waiting_elsewhere() {
             self.tell_decisions(None);
         }
         self.finish(0, error);
-        if self.scripts[0].run.status != StoredStatus::Running {
+        if self.roles[0].run.status != StoredStatus::Running {
             self.conversation.close(self.turn, Status::Interrupted, self.now);
         }
     }
@@ -125,7 +120,7 @@ impl Telling<'_> {
     /// The events stop at an earlier pause than the one that the row is in.
     fn is_waiting_elsewhere(&self) -> bool {
         let told = self.conversation.open_pause(self.turn).map(|(_, pause)| pause.identity());
-        let stored = self.scripts[0].run.pause.identity();
+        let stored = self.roles[0].run.pause.identity();
         !stored.is_empty() && told.is_some_and(|told| !told.is_empty() && told != stored)
     }
 
@@ -133,19 +128,20 @@ impl Telling<'_> {
         match (&event.kind, at) {
             (EventKind::Continued, _) => self.tell_decisions(None),
             (EventKind::ModelStarted { .. }, Some(at)) => self.begin(at),
-            (EventKind::ModelCompleted(_), Some(at)) => {
-                if let Some(reply) = self.scripts[at].replies.pop_front() {
-                    self.tell_text(at, &reply);
-                }
-            }
             (EventKind::ToolCompleted { call, .. }, Some(at)) => self.tell_silent_members(at, call),
-            (EventKind::Completed(_) | EventKind::Cancelled(_), Some(at)) => self.tell_replies(at, 0),
+            (EventKind::Completed(_) | EventKind::Cancelled(_), Some(at)) => self.tell_the_rest(at),
             (EventKind::Failed(error), Some(at)) => self.tell_partial_text(at, error),
             _ => {}
         }
+        let is_model_call = matches!(event.kind, EventKind::ModelStarted { .. });
         let paused_step =
-            if let EventKind::StepPaused { step_name } = &event.kind { Some(step_name.clone()) } else { None };
+            if let EventKind::StepPaused { step_name, .. } = &event.kind { Some(step_name.clone()) } else { None };
         self.apply(event);
+        if let Some(at) = at.filter(|_| is_model_call)
+            && let Some(reply) = self.roles[at].script.calls.pop_front()
+        {
+            self.tell_text(at, &reply);
+        }
         if paused_step.is_some() {
             self.tell_decisions(paused_step);
         }
@@ -167,19 +163,27 @@ impl Telling<'_> {
     }
 
     fn begin(&mut self, at: usize) {
-        if !std::mem::replace(&mut self.scripts[at].is_begun, true) {
-            self.tell_replies(at, self.scripts[at].streamed_calls);
+        if !std::mem::replace(&mut self.roles[at].is_begun, true) {
+            let before = std::mem::take(&mut self.roles[at].script.before);
+            self.tell_replies(at, before);
             // A regenerated run's `content` leaves out the replies that it copied.
-            let run = self.conversation.locate(self.turn, &self.scripts[at].run.origin, self.now);
-            self.conversation.run_notes(run).said = Default::default();
+            let run = self.run(at);
+            self.conversation.leave_out_what_was_said(run);
         }
     }
 
-    /// Tells replies from the messages alone, until `keep` are left.
-    fn tell_replies(&mut self, at: usize, keep: usize) {
-        while self.scripts[at].replies.len() > keep
-            && let Some(reply) = self.scripts[at].replies.pop_front()
-        {
+    fn run(&mut self, at: usize) -> RunId {
+        self.conversation.locate(self.turn, &self.roles[at].run.origin, self.now)
+    }
+
+    fn tell_the_rest(&mut self, at: usize) {
+        let after = std::mem::take(&mut self.roles[at].script.after);
+        self.tell_replies(at, after);
+    }
+
+    /// From the messages alone.
+    fn tell_replies(&mut self, at: usize, replies: Vec<ModelReply>) {
+        for reply in replies {
             self.emit(at, EventKind::ModelStarted { model: None });
             self.tell_text(at, &reply);
             self.emit(at, EventKind::ModelCompleted(reply.metrics));
@@ -195,28 +199,34 @@ impl Telling<'_> {
         }
     }
 
+    /// In route mode a member's text comes as its team's.
     fn tell_text(&mut self, at: usize, reply: &ModelReply) {
-        if !self.scripts[at].has_deltas {
-            let output = Output { text: reply.text.clone(), ..Output::default() };
-            self.emit(at, EventKind::Delta { reasoning: reply.reasoning.clone(), output });
+        if self.roles[at].has_deltas {
+            return;
         }
+        self.emit(at, EventKind::Delta { reasoning: reply.reasoning.clone(), output: Output::default() });
+        let run = self.run(at);
+        let speaker = self.conversation.relay_of(run).unwrap_or(run);
+        let origin = Origin { run_id: self.conversation[speaker].wire_id.clone(), ..Origin::default() };
+        let output = Output { text: reply.text.clone(), ..Output::default() };
+        self.apply(Event::new(origin, EventKind::Delta { reasoning: String::new(), output }));
     }
 
     /// The members that `call` started, if they have a row but no events.
     fn tell_silent_members(&mut self, parent: usize, call: &ToolCall) {
         let Some(delegation) = call.delegation() else { return };
         let mut members: Vec<usize> = Vec::new();
-        for (at, script) in self.scripts.iter().enumerate() {
-            let origin = &script.run.origin;
-            let is_theirs = origin.parent_run_id.as_ref() == Some(&self.scripts[parent].run.origin.run_id)
+        for (at, role) in self.roles.iter().enumerate() {
+            let origin = &role.run.origin;
+            let is_theirs = origin.parent_run_id.as_ref() == Some(&self.roles[parent].run.origin.run_id)
                 && delegation.member_id.as_ref().is_none_or(|id| is_member(id, origin));
-            let is_repeat = members.iter().any(|known| self.scripts[*known].run.origin.entity == origin.entity);
-            if is_theirs && !is_repeat && !script.has_events && !script.is_begun {
+            let is_repeat = members.iter().any(|known| self.roles[*known].run.origin.entity == origin.entity);
+            if is_theirs && !is_repeat && !role.has_events && !role.is_begun {
                 members.push(at);
             }
         }
         for at in &members {
-            self.scripts[*at].is_begun = true;
+            self.roles[*at].is_begun = true;
             self.emit(*at, EventKind::Started { model: None });
         }
         for at in members {
@@ -226,27 +236,31 @@ impl Telling<'_> {
 
     /// After a failure, `content` is the text so far, or else the error.
     fn tell_partial_text(&mut self, at: usize, error: &str) {
-        self.tell_replies(at, 0);
-        let stored = &self.scripts[at].run;
-        let run = self.conversation.locate(self.turn, &stored.origin, self.now);
-        if stored.outcome.output.text != error && !self.conversation[run].is(Kind::Workflow) {
-            self.conversation.say_rest(run, stored.outcome.output.clone(), self.now);
+        self.tell_the_rest(at);
+        let output = self.roles[at].run.outcome.output.clone();
+        if output.text != error {
+            let run = self.run(at);
+            self.conversation.say_last_words(run, output, self.now);
         }
     }
 
     fn finish(&mut self, at: usize, error: Option<String>) {
-        let status = self.scripts[at].run.status;
-        if status != StoredStatus::Paused {
+        let status = self.roles[at].run.status;
+        let run = self.run(at);
+        if status != StoredStatus::Paused && self.conversation[run].status != Status::Running {
             self.emit(at, EventKind::Continued);
         }
-        self.tell_replies(at, 0);
-        let outcome = self.scripts[at].run.outcome.clone();
+        self.tell_the_rest(at);
+        let outcome = self.roles[at].run.outcome.clone();
         match status {
             StoredStatus::Running => return,
             StoredStatus::Paused => {
                 // A team's row leaves out what it asks. Its last event has told that already.
-                let pause = std::mem::take(&mut self.scripts[at].run.pause);
-                if !pause.asks.is_empty() || self.conversation.open_pause(self.turn).is_none() {
+                let pause = std::mem::take(&mut self.roles[at].run.pause);
+                if !pause.asks.is_empty()
+                    || pause.failed_step.is_some()
+                    || self.conversation.open_pause(self.turn).is_none()
+                {
                     self.emit(at, EventKind::Paused(pause));
                 }
                 return;
@@ -265,7 +279,7 @@ impl Telling<'_> {
     }
 
     fn emit(&mut self, at: usize, kind: EventKind) {
-        self.apply(Event::new(self.scripts[at].run.origin.clone(), kind));
+        self.apply(Event::new(self.roles[at].run.origin.clone(), kind));
     }
 
     fn apply(&mut self, event: Event) {

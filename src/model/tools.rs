@@ -38,7 +38,7 @@ impl Conversation {
         let result = call.result.unwrap_or_default();
         let state = if failed { ToolState::Failed { error: result } } else { ToolState::Done { result } };
         self.set_tool_state(part, state, now);
-        let watched = Some((now - self[part].span.start) / 1000.0).filter(|_| !self[self[run].turn].coarse);
+        let watched = (!self[self[run].turn].coarse).then_some((now - self[part].span.start) / 1000.0);
         self.change_tool(part, |tool| {
             tool.has_started = true;
             // A tool that reports progress is a generator, and the server times only its making.

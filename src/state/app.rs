@@ -46,13 +46,14 @@ impl App {
             route.with(|route| route.page == Page::Chat) && matches!(recording.get(), Recording::Closed)
         });
         let is_tab_shown = RwSignal::new(!document().hidden());
+        let scope = Memo::new(move |_| route.with(|route| route.entity.clone()).filter(|entity| !entity.id.is_empty()));
         let app = Self {
             deployment: StoredValue::new(deployment),
             route,
             settings: Settings::load(),
             connection: Connection::default(),
             sessions: Sessions::default(),
-            list: SessionList::default(),
+            list: SessionList::new(scope.into(), RwSignal::default()),
             marks: Marks::load(),
             announcement: RwSignal::default(),
             is_visible: Memo::new(move |_| is_tab_shown.get() && is_chat_shown.get()),
@@ -69,8 +70,10 @@ impl App {
         });
         app.follow_chosen_server();
         app.follow_route();
-        app.keep_list_current();
+        app.list.keep_current(app);
         app.keep_marks_current();
+        app.keep_in_step_with_other_tabs();
+        app.catch_up_on_waking();
         app.remember_entity();
         app
     }

@@ -6,7 +6,8 @@ use leptos::prelude::*;
 
 use super::Session;
 use crate::agno::error::ApiError;
-use crate::agno::routes::{Call, RunOptions, SessionRef};
+use crate::agno::options::RunOptions;
+use crate::agno::routes::{Call, SessionRef};
 use crate::agno::upload::Upload;
 use crate::model::{Recorded, RunFile, TurnId};
 
@@ -63,11 +64,13 @@ impl Archive {
                 None,
             ),
         };
+        let owner = if let Self::Session(session) = self { session.owner() } else { None };
+        let options = RunOptions { user_id: owner.unwrap_or_default(), ..RunOptions::default() };
         let files = attachments.iter().filter_map(Upload::of_media).collect();
         Request {
             server,
             is_exact: sent.is_some(),
-            call: sent.unwrap_or_else(|| target.start(&message, files, &RunOptions::default())),
+            call: sent.unwrap_or_else(|| target.start(&message, files, &options)),
         }
     }
 

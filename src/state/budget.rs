@@ -1,88 +1,148 @@
-//! Shares out the streams that the page may keep open.
-//!
-//! A browser allows six HTTP/1.1 connections to a server and silently holds back a seventh, Stop included.
-//! Four are for streams. Runs that can be resumed take turns while they are out of sight; others wait.
+//! This tab's claims on the browser's streams. Tabs tell each other of theirs through storage.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use futures::channel::oneshot;
+use serde::{Deserialize, Serialize};
 
 use super::Session;
+use super::waiting::first;
 use crate::browser::clock::{Sleep, now};
+use crate::browser::ids::uuid;
+use crate::browser::storage::Area;
+use crate::browser::waking::Bell;
+use crate::runner::streams::{self, Urgency};
 
-const STREAMS: usize = 4;
-const TURN_MS: f64 = 2_000.0;
+pub(super) const KEY_PREFIX: &str = "streams.";
 const RETRY_MS: u32 = 100;
+/// While any tab waits, each one that is alive says so this often.
+const RENEW_MS: f64 = 500.0;
+/// A tab that is silent for so long, though asked, has crashed.
+const SILENCE_MS: f64 = 3_000.0;
+
+#[derive(Default, Serialize, Deserialize)]
+struct Table {
+    written_at: f64,
+    claims: Vec<streams::Claim>,
+}
 
 thread_local! {
-    /// In the order of asking. Those without a stream wait.
-    static CLAIMS: RefCell<Vec<Weak<Claim>>> = const { RefCell::new(Vec::new()) };
+    static KEY: String = format!("{KEY_PREFIX}{}", uuid());
+    static OWN: RefCell<Vec<Weak<Claim>>> = const { RefCell::new(Vec::new()) };
+    static PUBLISHED: RefCell<Table> = RefCell::default();
+    static CHANGE: Bell = Bell::default();
 }
 
 /// A place in the queue, and then a stream. Dropping it gives that up.
 pub struct Claim {
+    id: String,
     session: Rc<Session>,
-    /// The run has not started, so the user is waiting for it.
-    is_new: bool,
+    asked_at: f64,
+    is_new: Cell<bool>,
     granted_at: Cell<Option<f64>>,
-    /// Present once the run can be resumed.
+    can_resume: Cell<bool>,
     detach: RefCell<Option<oneshot::Sender<()>>>,
 }
 
 impl Claim {
     pub async fn take(session: &Rc<Session>, is_new: bool, mut on_wait: impl FnMut()) -> Rc<Self> {
         let claim = Rc::new(Self {
+            id: uuid(),
             session: Rc::clone(session),
-            is_new,
+            asked_at: now(),
+            is_new: Cell::new(is_new),
             granted_at: Cell::new(None),
+            can_resume: Cell::new(false),
             detach: RefCell::default(),
         });
-        CLAIMS.with_borrow_mut(|claims| {
-            claims.retain(|claim| claim.strong_count() > 0);
-            claims.push(Rc::downgrade(&claim));
-        });
-        while !claim.try_grant() {
-            Sleep::new(RETRY_MS).await;
-            if claim.try_grant() {
-                break;
+        OWN.with_borrow_mut(|own| own.push(Rc::downgrade(&claim)));
+        while !claim.described().may_open(&review()) {
+            let waited = now() - claim.asked_at;
+            if waited > f64::from(RETRY_MS) {
+                on_wait();
             }
-            on_wait();
+            if waited > SILENCE_MS {
+                forget_silent_tabs();
+            }
+            first(Sleep::new(RETRY_MS), CHANGE.with(Bell::clone).rung()).await;
         }
+        claim.granted_at.set(Some(now()));
+        review();
         claim
     }
 
     /// Lets another run have this stream. `detach` is told when one does.
     pub fn allow_detach(&self, detach: oneshot::Sender<()>) {
         self.detach.replace(Some(detach));
+        self.can_resume.set(true);
+        self.is_new.set(false);
+        review();
     }
 
-    fn is_urgent(&self) -> bool {
-        self.is_new || self.session.is_current()
+    fn described(&self) -> streams::Claim {
+        streams::Claim {
+            id: self.id.clone(),
+            origin: self.session.client.address.origin().to_owned(),
+            urgency: match self.is_new.get() {
+                true => Urgency::New,
+                false if self.session.is_seen() => Urgency::OnScreen,
+                false => Urgency::OutOfSight,
+            },
+            asked_at: self.asked_at as u64,
+            granted_at: self.granted_at.get().map(|time| time as u64),
+            can_resume: self.can_resume.get(),
+        }
     }
+}
 
-    fn try_grant(self: &Rc<Self>) -> bool {
-        let same_server =
-            |claim: &Rc<Self>| claim.session.client.address.origin() == self.session.client.address.origin();
-        let claims: Vec<_> =
-            CLAIMS.with_borrow(|claims| claims.iter().filter_map(Weak::upgrade).filter(same_server).collect());
-        let (holders, waiting): (Vec<_>, Vec<_>) =
-            claims.into_iter().partition(|claim| claim.granted_at.get().is_some());
-        let next = waiting.iter().find(|claim| claim.is_urgent()).or(waiting.first());
-        if !next.is_some_and(|next| Rc::ptr_eq(next, self)) {
-            return false;
+impl Drop for Claim {
+    fn drop(&mut self) {
+        on_change();
+    }
+}
+
+/// A claim of this tab has ended, or another tab's have changed.
+pub(super) fn on_change() {
+    review();
+    CHANGE.with(Bell::ring);
+}
+
+pub(super) fn withdraw() {
+    KEY.with(|key| Area::Lasting.remove(key));
+}
+
+/// Publishes this tab's claims, and gives up a stream if it is this tab's turn to. Returns the claims of all tabs.
+fn review() -> Vec<streams::Claim> {
+    let own: Vec<_> = OWN.with_borrow_mut(|own| {
+        own.retain(|claim| claim.strong_count() > 0);
+        own.iter().filter_map(Weak::upgrade).collect()
+    });
+    let described: Vec<_> = own.iter().map(|claim| claim.described()).collect();
+    let all: Vec<_> = other_tabs().flat_map(|(_, table)| table.claims).chain(described.clone()).collect();
+    publish(described, all.iter().any(|claim| claim.granted_at.is_none()));
+    for claim in own.iter().filter(|claim| claim.described().must_give_way(&all, now() as u64)) {
+        claim.detach.take().map(|detach| detach.send(()));
+    }
+    all
+}
+
+fn publish(claims: Vec<streams::Claim>, is_anyone_waiting: bool) {
+    PUBLISHED.with_borrow_mut(|published| {
+        if published.claims != claims || (is_anyone_waiting && now() - published.written_at > RENEW_MS) {
+            *published = Table { written_at: now(), claims };
+            if published.claims.is_empty() { withdraw() } else { KEY.with(|key| Area::Lasting.set(key, published)) }
         }
-        if holders.len() < STREAMS {
-            self.granted_at.set(Some(now()));
-            return true;
-        }
-        let has_had_its_turn = |holder: &Self| holder.granted_at.get().is_some_and(|since| now() - since >= TURN_MS);
-        let mut may_yield = holders
-            .iter()
-            .filter(|holder| !holder.session.is_current() && (self.is_urgent() || has_had_its_turn(holder)));
-        if let Some(detach) = may_yield.find_map(|holder| holder.detach.take()) {
-            let _ = detach.send(());
-        }
-        false
+    });
+}
+
+fn other_tabs() -> impl Iterator<Item = (String, Table)> {
+    let keys = Area::Lasting.keys(KEY_PREFIX).into_iter().filter(|key| KEY.with(|own| own != key));
+    keys.map(|key| (key.clone(), Area::Lasting.get(&key).unwrap_or_default()))
+}
+
+fn forget_silent_tabs() {
+    for (key, _) in other_tabs().filter(|(_, table)| (now() - table.written_at).abs() > SILENCE_MS) {
+        Area::Lasting.remove(&key);
     }
 }

@@ -1,5 +1,6 @@
 //! What was discovered on a server.
 
+use super::waiting::persistently;
 use crate::agno::address::Address;
 use crate::agno::client::Client;
 use crate::agno::entity::{Entity, EntityRef, Kind, ServerConfig, parse_version};
@@ -22,13 +23,15 @@ pub struct Catalog {
 impl Catalog {
     /// A token may allow one list and not another, so this fails only if they all do.
     pub(super) async fn discover(client: &Client) -> Result<Self, ApiError> {
-        let list =
-            async |kind| (kind, client.read(&routes::entities(kind), |body| Entity::parse_list(kind, body)).await);
+        let list = async |kind| {
+            let call = routes::entities(kind);
+            (kind, persistently(async || client.read(&call, |body| Entity::parse_list(kind, body)).await).await)
+        };
         let (info, config) = (routes::info(), routes::config());
         let (lists, version, config) = futures::join!(
             futures::future::join_all(Kind::ALL.map(&list)),
-            client.read(&info, parse_version),
-            client.read(&config, |body| Some(ServerConfig::parse(body))),
+            persistently(async || client.read(&info, parse_version).await),
+            persistently(async || client.read(&config, |body| Some(ServerConfig::parse(body))).await),
         );
         let (mut entities, mut gaps) = (Vec::new(), Vec::new());
         for (kind, list) in lists {
@@ -40,21 +43,37 @@ impl Catalog {
         if gaps.len() == Kind::ALL.len() {
             return Err(gaps.swap_remove(0).1);
         }
-        Ok(Self {
-            address: client.address.clone(),
-            version: version.ok(),
-            entities,
-            gaps,
-            config: config.unwrap_or_default(),
-        })
+        let version = match version {
+            Ok(version) => Some(version),
+            // Agno 2 has no such route. Any other failure says nothing about the version.
+            Err(error) if error.is_refusal() && !error.may_pass() => None,
+            Err(error) => return Err(error),
+        };
+        Ok(Self { address: client.address.clone(), version, entities, gaps, config: config.unwrap_or_default() })
+    }
+
+    /// Why a kind could not be listed.
+    pub fn gap(&self, kind: Kind) -> Option<&ApiError> {
+        self.gaps.iter().find(|(missing, _)| *missing == kind).map(|(_, error)| error)
+    }
+
+    pub(super) fn may_fill_gaps(&self) -> bool {
+        self.gaps.iter().any(|(_, error)| error.may_pass())
     }
 
     /// Background runs, team and workflow pauses, regenerate and fork all came with Agno 3.
     pub fn is_v3(&self) -> bool {
-        self.version
-            .as_ref()
-            .and_then(|version| version.split('.').next()?.parse::<u32>().ok())
-            .is_some_and(|major| major >= 3)
+        self.is_at_least([3, 0])
+    }
+
+    /// Whether a team takes no for an answer to anything but a confirmation.
+    pub fn lets_teams_decline(&self) -> bool {
+        self.is_at_least([3, 3])
+    }
+
+    fn is_at_least(&self, release: [u32; 2]) -> bool {
+        let numbers = self.version.iter().flat_map(|version| version.split('.')).map_while(|part| part.parse().ok());
+        numbers.collect::<Vec<u32>>().as_slice() >= release.as_slice()
     }
 
     pub fn entity(&self, key: &EntityRef) -> Option<&Entity> {
@@ -86,7 +105,9 @@ impl Catalog {
 pub(super) async fn read_registry(client: &Client, tools_only: bool) -> Result<Registry, ApiError> {
     let mut registry = Registry::default();
     for page in 1..=MAX_REGISTRY_PAGES {
-        if client.read(&routes::registry(tools_only, page), |body| registry.add_page(body)).await? <= page {
+        let call = routes::registry(tools_only, page);
+        let body = persistently(async || client.read(&call, |body| Some(body.to_owned())).await).await?;
+        if registry.add_page(&body).ok_or(ApiError::Foreign { status: 200 })? <= page {
             break;
         }
     }

@@ -9,7 +9,7 @@ use leptos::task::spawn_local;
 use super::catalog::read_registry;
 use super::{App, Catalog, Problem, Route, tokens};
 use crate::agno::address::Address;
-use crate::agno::client::Client;
+use crate::agno::client::{Client, ServerClock};
 use crate::agno::error::ApiError;
 use crate::agno::registry::Registry;
 
@@ -32,6 +32,11 @@ pub struct Connection {
     pub catalog: RwSignal<Option<Arc<Catalog>>>,
     /// Only its tools.
     pub registry: RwSignal<Arc<Registry>>,
+    /// It was connected, and has stopped answering.
+    pub is_silent: RwSignal<bool>,
+    pub(super) is_checking_pulse: StoredValue<bool>,
+    /// The server that the user entered, and whether to remember its token. Neither is saved before it has answered.
+    entered: RwSignal<Option<(Address, bool)>>,
     /// Replies to an earlier attempt are dropped.
     generation: StoredValue<u64>,
 }
@@ -62,19 +67,33 @@ impl App {
     /// An empty `token` keeps the one that this origin already has.
     pub fn connect(self, server: Address, token: &str, remember: bool) {
         if !token.is_empty() {
-            tokens::set(&server, token, remember);
+            tokens::try_out(&server, token);
         }
+        self.connection.entered.set(Some((server.clone(), remember)));
         if self.connection.address.get_untracked().as_ref() == Some(&server) {
             self.discover();
         } else {
             self.go(Route { server: Some(server.to_string()), ..Route::default() }, false);
         }
         self.settings.stay_disconnected.set(false);
+    }
+
+    fn save_entered(self, server: &Address) {
+        let entered = self.connection.entered.get_untracked();
+        let Some((_, remember)) = entered.filter(|(entered, _)| entered.origin() == server.origin()) else { return };
+        self.connection.entered.set(None);
+        tokens::keep(server, remember);
         self.settings.recent_servers.update(|recent| {
-            recent.retain(|known| *known != server);
-            recent.insert(0, server);
+            recent.retain(|known| known != server);
+            recent.insert(0, server.clone());
             recent.truncate(RECENT_SERVERS);
         });
+    }
+
+    /// Whether the user entered this server, now or earlier, and did not just follow a link to it.
+    pub fn has_entered(self, server: &Address) -> bool {
+        let is_being_tried = self.connection.entered.get().is_some_and(|(entered, _)| entered == *server);
+        is_being_tried || self.settings.recent_servers.with(|recent| recent.contains(server))
     }
 
     pub fn disconnect(self) {
@@ -101,6 +120,7 @@ impl App {
                     self.go(route, true);
                 }
                 Ok(catalog) => {
+                    self.save_entered(&server);
                     connection.catalog.set(Some(Arc::new(catalog)));
                     connection.phase.set(Phase::Connected);
                     let servers = read_registry(&self.client(server), true).await.unwrap_or_default();
@@ -131,7 +151,7 @@ impl App {
     }
 
     pub(super) fn client(self, server: Address) -> Rc<Client> {
-        let (for_token, for_refusal) = (server.clone(), server.clone());
+        let (for_token, for_refusal, for_silence) = (server.clone(), server.clone(), server.clone());
         let on_unauthorized = move |error: &ApiError| {
             let is_current = self.connection.address.with_untracked(|current| current.as_ref() == Some(&for_refusal));
             if is_current && self.connection.phase.get_untracked() == Phase::Connected {
@@ -140,7 +160,9 @@ impl App {
             }
         };
         Rc::new(Client {
+            clock: ServerClock::of(&server),
             address: server,
+            on_silence: Box::new(move || self.check_pulse(for_silence.clone())),
             token: Box::new(move || tokens::get(&for_token)),
             on_unauthorized: Box::new(on_unauthorized),
         })
@@ -148,5 +170,12 @@ impl App {
 
     pub fn has_token(self, server: &Address) -> bool {
         !tokens::get(server).is_empty()
+    }
+
+    /// The user's latest choice for this server's token.
+    pub fn remembers_token(self, server: &Address) -> bool {
+        let entered =
+            self.connection.entered.get_untracked().filter(|(entered, _)| entered.origin() == server.origin());
+        entered.map_or_else(|| tokens::is_remembered(server), |(_, remember)| remember)
     }
 }

@@ -15,9 +15,12 @@ pub(super) struct Reading {
 }
 
 pub(super) struct Files {
-    pub attach: fn(Rc<Session>, Vec<File>) -> LocalBoxFuture<'static, ()>,
+    pub attach: Attach,
     pub open_recording: OpenRecording,
 }
+
+/// Gives the reason for each file that was not attached.
+type Attach = fn(Rc<Session>, Vec<File>) -> LocalBoxFuture<'static, Vec<String>>;
 
 /// Takes a file's name, its text, and whether to play it from the start.
 type OpenRecording = fn(String, String, bool) -> LocalBoxFuture<'static, Result<Rc<Player>, String>>;

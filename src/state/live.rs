@@ -7,6 +7,7 @@ use std::rc::Rc;
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 
+use crate::agno::client::ServerClock;
 use crate::browser::clock::now;
 use crate::model::{Change, Conversation, Part, PartId, Run, RunId, Turn, TurnId};
 
@@ -22,9 +23,14 @@ pub struct LiveConversation {
     is_scheduled: Cell<bool>,
     /// The time in a recording that is played.
     pub(super) clock: Cell<Option<f64>>,
+    server_clock: ServerClock,
 }
 
 impl LiveConversation {
+    pub(super) fn on_clock(server_clock: ServerClock) -> Self {
+        Self { server_clock, ..Self::default() }
+    }
+
     /// Reads without subscribing.
     pub fn peek(&self) -> Ref<'_, Conversation> {
         self.conversation.borrow()
@@ -97,9 +103,10 @@ impl Chat {
         live
     }
 
-    /// The present, or in a recording the time that it has reached.
+    /// The present by the server's clock, or in a recording the time that it has reached.
     pub fn now(self) -> f64 {
-        self.live(None).clock.get().unwrap_or_else(now)
+        let live = self.live(None);
+        live.clock.get().unwrap_or_else(|| live.server_clock.now())
     }
 
     pub fn peek<T>(self, read: impl FnOnce(&Conversation) -> T) -> T {

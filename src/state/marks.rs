@@ -1,5 +1,7 @@
 //! Which sessions want attention: live, waiting for input, or finished out of sight. Kept across reloads.
 
+use std::collections::BTreeSet;
+
 use gloo_events::{EventListener, EventListenerOptions};
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -11,7 +13,7 @@ use crate::browser::notifications;
 use crate::browser::storage::Area;
 use crate::model::Status;
 
-const KEY: &str = "marks";
+pub(super) const KEY: &str = "marks";
 const MAX_MARKS: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,21 +43,26 @@ struct Marked {
     mark: Mark,
     /// The name has not reached the server yet.
     is_unnamed: bool,
-    /// Its run ends with this page.
-    #[serde(skip)]
-    is_fragile: bool,
+    /// The user has asked to stop its run.
+    #[serde(default)]
+    is_stopping: bool,
 }
 
 #[derive(Clone, Copy)]
-pub struct Marks(RwSignal<Vec<Marked>>);
+pub struct Marks {
+    /// Those of every tab.
+    all: RwSignal<Vec<Marked>>,
+    /// The sessions whose run ends with this page.
+    fragile: RwSignal<BTreeSet<String>>,
+}
 
 impl Marks {
     pub(super) fn load() -> Self {
-        Self(RwSignal::new(Area::Lasting.get(KEY).unwrap_or_default()))
+        Self { all: RwSignal::new(Area::Lasting.get(KEY).unwrap_or_default()), fragile: RwSignal::default() }
     }
 
     fn find(self, server: &Address, id: &str) -> Option<Marked> {
-        self.0.with_untracked(|all| all.iter().find(|one| one.server == *server && one.entry.id == id).cloned())
+        self.all.with_untracked(|all| all.iter().find(|one| one.server == *server && one.entry.id == id).cloned())
     }
 
     pub(super) fn entry(self, server: &Address, id: &str) -> Option<SessionEntry> {
@@ -66,9 +73,24 @@ impl Marks {
         self.find(&session.client.address, &session.target().id).is_some_and(|marked| marked.mark == Mark::Live)
     }
 
+    pub(super) fn is_stopping(self, session: &Session) -> bool {
+        self.find(&session.client.address, &session.target().id).is_some_and(|marked| marked.is_stopping)
+    }
+
+    pub(super) fn set_stopping(self, session: &Session, is_stopping: bool) {
+        self.change(&session.client.address, &session.target().id, |marked| marked.is_stopping = is_stopping);
+    }
+
+    fn change(self, server: &Address, id: &str, change: impl FnOnce(&mut Marked)) {
+        if let Some(mut marked) = self.find(server, id) {
+            change(&mut marked);
+            self.set(server, id, Some(marked));
+        }
+    }
+
     /// Changes only this session's entry in storage, where other tabs keep theirs.
     fn set(self, server: &Address, id: &str, marked: Option<Marked>) {
-        if marked.is_none() && self.find(server, id).is_none() {
+        if marked == self.find(server, id) {
             return;
         }
         let change = |all: &mut Vec<Marked>| {
@@ -79,22 +101,20 @@ impl Marks {
         let mut stored = Area::Lasting.get(KEY).unwrap_or_default();
         change(&mut stored);
         Area::Lasting.set(KEY, &stored);
-        self.0.update(change);
+        self.all.update(change);
     }
 
     pub(super) fn forget(self, server: &Address, id: &str) {
         self.set(server, id, None);
     }
 
-    pub(super) fn rename(self, server: &Address, entry: &SessionEntry) {
-        if let Some(marked) = self.find(server, &entry.id) {
-            self.set(server, &entry.id, Some(Marked { entry: entry.clone(), ..marked }));
-        }
+    pub(super) fn rename(self, server: &Address, id: &str, name: &str) {
+        self.change(server, id, |marked| name.clone_into(&mut marked.entry.name));
     }
 
     /// How many live runs a reload would end.
     pub fn fragile(self) -> usize {
-        self.0.with(|all| all.iter().filter(|one| one.is_fragile).count())
+        self.fragile.with(BTreeSet::len)
     }
 }
 
@@ -106,7 +126,7 @@ impl App {
         let shows = |one: &&Marked| {
             Some(&one.server) == server.as_ref() && (one.mark == Mark::Live || Some(&one.entry.id) != read.as_ref())
         };
-        self.marks.0.with(|all| all.iter().filter(shows).map(|one| (one.entry.clone(), one.mark)).collect())
+        self.marks.all.with(|all| all.iter().filter(shows).map(|one| (one.entry.clone(), one.mark)).collect())
     }
 
     pub fn mark_counts(self) -> [usize; 3] {
@@ -125,7 +145,7 @@ impl App {
     pub(super) fn mark_idle(self, session: &Session, has_news: bool) {
         let last_turn = session.live.peek().turns().last().copied();
         let is_waiting = session.live.peek().is_waiting();
-        let is_seen = session.is_current() && self.is_visible.get_untracked();
+        let is_seen = session.is_seen();
         let before = self.marks.find(&session.client.address, &session.target().id).map(|marked| marked.mark);
         let is_unread = !is_seen && (has_news || before == Some(Mark::Unread));
         let mark = if is_waiting { Some(Mark::Input) } else { is_unread.then_some(Mark::Unread) };
@@ -156,28 +176,46 @@ impl App {
         let (server, entry) = (&session.client.address, session.entry());
         let is_unnamed = session.pending_name.borrow().is_some();
         let id = entry.id.clone();
-        self.marks.set(
-            server,
-            &id,
-            mark.map(|mark| Marked { server: server.clone(), entry, mark, is_unnamed, is_fragile }),
-        );
+        let is_stopping = mark == Some(Mark::Live) && self.marks.is_stopping(session);
+        self.marks.fragile.update(|all| _ = if is_fragile { all.insert(id.clone()) } else { all.remove(&id) });
+        let marked = mark.map(|mark| Marked { server: server.clone(), entry, mark, is_unnamed, is_stopping });
+        self.marks.set(server, &id, marked);
+    }
+
+    /// Another tab has changed them. It cannot know of a run in this tab's foreground.
+    pub(super) fn reread_marks(self) {
+        self.marks.all.set(Area::Lasting.get(KEY).unwrap_or_default());
+        for session in self.sessions.all() {
+            let is_fragile = self.marks.fragile.with_untracked(|all| all.contains(&session.target().id));
+            if is_fragile && !self.marks.is_live(&session) {
+                self.mark(&session, Some(Mark::Live), true);
+            }
+        }
+    }
+
+    /// Follows the runs that are marked live. The tab that followed them may be gone.
+    pub(super) fn follow_live_runs(self) {
+        let Some(catalog) = self.connection.catalog.get_untracked() else { return };
+        let is_unattended =
+            |one: &Marked| self.sessions.find(&one.server, &one.entry.id).is_none_or(|it| !it.is_busy());
+        for marked in self.marks.all.get_untracked() {
+            if marked.server == catalog.address && marked.mark == Mark::Live && is_unattended(&marked) {
+                let session = self.stored_session(&catalog, marked.entry.id, marked.entry.entity);
+                session.pending_name.replace(marked.is_unnamed.then_some(marked.entry.name));
+                session.reload();
+            }
+        }
     }
 
     pub(super) fn keep_marks_current(self) {
-        // Runs that were live when the page was last open have gone on since.
         Effect::new(move || {
-            let Some(catalog) = self.catalog() else { return };
-            let is_unattended =
-                |one: &Marked| self.sessions.find(&one.server, &one.entry.id).is_none_or(|it| !it.is_busy());
-            for marked in self.marks.0.get_untracked() {
-                if marked.server == catalog.address && marked.mark == Mark::Live && is_unattended(&marked) {
-                    let session = self.stored_session(&catalog, marked.entry.id, marked.entry.entity);
-                    session.pending_name.replace(marked.is_unnamed.then_some(marked.entry.name));
-                    session.reload();
-                }
+            if let Some(catalog) = self.catalog() {
+                self.follow_live_runs();
+                self.open_outbox(&catalog);
             }
         });
         Effect::new(move || {
+            self.marks.all.track();
             if let Some(session) = self.sessions.current.get().filter(|_| self.is_visible.get()) {
                 let (server, id) = (&session.client.address, session.target().id);
                 if self.marks.find(server, &id).is_some_and(|marked| marked.mark == Mark::Unread) {

@@ -1,18 +1,23 @@
-//! The ways to start a run: a message, a retry, a regeneration, a rerun. And forking the session.
+//! Sending a message: the draft, a suggestion, or an earlier turn's again.
 
 use std::rc::Rc;
 
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use super::follow::Opening;
+use super::attachments::Attachment;
+use super::follow::{Delivery, Opening, Purpose};
+use super::outbox::{Outgoing, Whereabouts};
 use super::session::name_for;
 use super::{Load, Session};
-use crate::agno::media::Media;
-use crate::agno::routes::{Continuation, MAX_FIELD_BYTES, SessionRef};
-use crate::agno::session::parse_session_id;
+use crate::agno::entity::Kind;
+use crate::agno::form::MAX_FIELD_BYTES;
+use crate::agno::media::{Media, MediaSource};
+use crate::agno::options::{Need, RunOptions};
+use crate::agno::stored::is_same_prompt;
 use crate::agno::upload::Upload;
 use crate::browser::clock::now;
+use crate::browser::ids::uuid;
 use crate::model::TurnId;
 
 impl Session {
@@ -21,119 +26,181 @@ impl Session {
     }
 
     pub fn send_draft(self: &Rc<Self>) {
-        let (text, files) = (self.draft.text.get_untracked(), self.draft.files.get_untracked());
-        if text.trim().is_empty() && !files.is_empty() {
+        let text = self.draft.text.get_untracked();
+        let files = self.draft.files.get_untracked();
+        if self.draft.reading.get_untracked() > 0 {
+            self.draft.is_send_due.set(true);
+        } else if text.trim().is_empty() && !files.is_empty() {
             self.problem.set(Some("Add a message: AgentOS does not take files alone.".into()));
-        } else if !text.trim().is_empty() && self.send(text, files, true) {
-            self.draft.set_text(String::new());
-            self.draft.files.set(Vec::new());
+        } else if !text.trim().is_empty()
+            && let Some(options) = self.check_message(&text, &[])
+        {
+            self.draft.hand_over();
+            self.send_new(text, files, &options);
         }
     }
 
     pub fn send_suggestion(self: &Rc<Self>, text: String) {
-        self.send(text, Vec::new(), true);
+        if let Some(options) = self.check_message(&text, &[]) {
+            self.send_new(text, Vec::new(), &options);
+        }
     }
 
-    /// Sends the same message again, as a new turn.
-    pub fn retry(self: &Rc<Self>, turn: TurnId) {
-        let (text, attachments) = self.message_of(turn);
-        self.send(text, attachments.iter().filter_map(Upload::of_media).collect(), false);
+    /// Sends the message of `turn` as a new turn, to the entity as it is now.
+    pub async fn send_again(self: &Rc<Self>, turn: TurnId) {
+        let (text, attachments, needs) = {
+            let turn = &self.live.peek()[turn];
+            (turn.prompt.clone(), turn.attachments.clone(), turn.needs.clone())
+        };
+        let mut files = Vec::new();
+        for media in &attachments {
+            match self.fetch_attachment(media).await {
+                Some(file) => files.push(file),
+                None => return self.problem.set(Some(format!("Not sent. {} could not be had again.", media.name))),
+            }
+        }
+        let Some(options) = self.check_message(&text, &needs) else { return };
+        let mut call = self.target().start(&text, files.clone(), &options);
+        // So the model starts as it did the first time. No request can leave out only some of the history.
+        if self.namesakes(&text).len() == self.live.peek().turns().len() && self.entity().kind != Kind::Workflow {
+            call = call.without_history();
+        }
+        let purpose = Purpose::Message { namesakes: self.namesakes(&text), needs: options.needs(), is_repeat: false };
+        match self.begin(text, &files, Opening { call, key: uuid(), purpose }).await {
+            Delivery::Refused(why) => self.problem.set(Some(format!("Not sent. {why}"))),
+            Delivery::Unknown(why) => self.problem.set(Some(format!("It is not known whether that arrived. {why}"))),
+            Delivery::Accepted | Delivery::Overtaken | Delivery::Withdrawn => {}
+        }
     }
 
-    fn message_of(&self, turn: TurnId) -> (String, Vec<Media>) {
-        let turn = &self.live.peek()[turn];
-        (turn.prompt.clone(), turn.attachments.clone())
+    async fn fetch_attachment(&self, media: &Media) -> Option<Upload> {
+        let MediaSource::Stored(key) = &media.source else { return Upload::of_media(media) };
+        let bytes = self.client.download(&self.target().media(key)).await.ok()?;
+        Upload::of_media(&Media { source: MediaSource::Bytes(bytes.into()), ..media.clone() })
     }
 
-    /// False if it was refused here. If the server refuses it, `give_back` returns it to the composer.
-    fn send(self: &Rc<Self>, text: String, files: Vec<Upload>, give_back: bool) -> bool {
+    /// The run options to send. The error says what the user must change in them.
+    pub(super) fn options_for(&self, needs: &[Need]) -> Result<RunOptions, String> {
+        let mut options = self.draft.options.get_untracked();
+        options.check()?;
+        if let Some(missing) = needs.iter().find(|need| !options.needs().contains(need)) {
+            let what = if *missing == Need::Dependencies { "dependencies" } else { "factory input" };
+            return Err(format!(
+                "This run was started with {what}, which the server does not keep. Enter them under Run options, or {{}} for the defaults."
+            ));
+        }
+        match self.owner() {
+            Some(owner) if options.user_id.trim().is_empty() => options.user_id = owner,
+            Some(owner) if options.user_id.trim() != owner && !self.has_jwt() => {
+                return Err(format!(
+                    "This session belongs to the user “{owner}”. Clear the user id under Run options, or start a new chat."
+                ));
+            }
+            _ => {}
+        }
+        Ok(options)
+    }
+
+    /// The server takes the user from such a token, whatever the request says.
+    fn has_jwt(&self) -> bool {
+        (self.client.token)().split('.').count() == 3
+    }
+
+    /// The options to send `text` with. `None` if it cannot be sent, and the composer then says why.
+    fn check_message(&self, text: &str, needs: &[Need]) -> Option<RunOptions> {
         if !untrack(|| self.can_send()) {
-            return false;
+            return None;
         }
-        let options = self.draft.options.get_untracked();
-        let too_long =
-            (text.len() > MAX_FIELD_BYTES).then(|| "The message is over 1 MB. Attach it as a file instead.".into());
-        let is_paused = self.live.peek().is_waiting();
-        let would_wait =
-            is_paused && untrack(|| self.app.catalog()).is_some_and(|catalog| catalog.config.waits_for_pauses);
-        let blocked = would_wait
-            .then(|| "Answer the paused run first. This server starts no other in the session until then.".into());
-        if let Some(problem) = too_long.or(blocked).or(options.check().err()) {
-            self.problem.set(Some(problem));
-            return false;
-        }
-        if self.live.peek().turns().is_empty() {
+        let waits_for_pauses = untrack(|| self.app.catalog()).is_some_and(|catalog| catalog.config.waits_for_pauses);
+        let checked = if text.len() > MAX_FIELD_BYTES {
+            Err("The message is over 1 MB. Attach it as a file instead.".into())
+        } else if waits_for_pauses && self.live.peek().is_waiting() {
+            Err("Answer the paused run first. This server starts no other in the session until then.".into())
+        } else {
+            self.options_for(needs)
+        };
+        self.problem.set(checked.as_ref().err().cloned());
+        checked.ok()
+    }
+
+    fn namesakes(&self, text: &str) -> Vec<String> {
+        let conversation = self.live.peek();
+        let same = conversation.turns().iter().filter(|turn| is_same_prompt(&conversation[**turn].prompt, text));
+        same.map(|turn| conversation.root(*turn).wire_id.clone()).collect()
+    }
+
+    fn send_new(self: &Rc<Self>, text: String, files: Vec<Attachment>, options: &RunOptions) {
+        let earlier = self.outgoing.take().filter(|sent| sent.text == text);
+        let is_repeat = earlier.is_some();
+        let is_blank = self.load.get_untracked() == Load::Blank;
+        let sent = Outgoing {
+            server: self.client.address.clone(),
+            session_id: self.target().id,
+            entity: self.entity(),
+            is_first: is_blank || earlier.as_ref().is_some_and(|sent| sent.is_first),
+            key: earlier.map_or_else(uuid, |sent| sent.key),
+            text: text.clone(),
+            files: files.iter().map(Attachment::shelved).collect(),
+            draft_key: self.draft.key(),
+            namesakes: self.namesakes(&text),
+            sent_at: now(),
+            state: Whereabouts::UnderWay,
+        };
+        if sent.is_first {
             self.pending_name.replace(Some(name_for(&text)));
         }
-        let call = self.target().start(&text, files.clone(), &options);
-        let attachments = files.iter().map(Upload::media).collect();
-        self.begin(text.clone(), attachments, call.clone().into(), move |session, turn, is_accepted| {
-            session.wire.requests.borrow_mut().insert(turn, call);
-            if !is_accepted && give_back {
-                session.draft.give_back(text, files);
-            } else if is_accepted && session.load.get_untracked() == Load::Blank {
-                session.load.set(Load::Ready);
-                session.draft.move_to(&session.client.address, &session.target().id);
-                session.app.name_in_address(session);
+        self.set_outgoing(Some(sent.clone()));
+        let uploads: Vec<_> = files.iter().map(|file| file.upload.clone()).collect();
+        let call = self.target().start(&text, uploads.clone(), options);
+        let purpose = Purpose::Message { namesakes: sent.namesakes, needs: options.needs(), is_repeat };
+        let delivery = self.begin(text, &uploads, Opening { call, key: sent.key, purpose });
+        if is_blank {
+            self.app.leave_new_chat(self);
+        }
+        let session = Rc::clone(self);
+        spawn_local(async move {
+            match delivery.await {
+                Delivery::Accepted => session.confirm_outgoing(),
+                Delivery::Unknown(_) => {
+                    session.take_back(files, Whereabouts::Unknown);
+                    session.reload();
+                }
+                not_sent => {
+                    session.take_back(files, Whereabouts::NotFound);
+                    if let Delivery::Refused(why) = not_sent {
+                        session.problem.set(Some(format!("Not sent. {why}")));
+                    }
+                    if sent.is_first {
+                        session.app.return_to_new_chat(&session);
+                    }
+                }
             }
         });
-        true
     }
 
-    /// Runs `turn` again as a new turn. A regeneration takes its place.
-    pub fn redo(self: &Rc<Self>, turn: TurnId, how: Continuation) {
-        if self.is_busy() {
-            return;
-        }
-        let replaces = matches!(how, Continuation::Regenerate);
-        let call = self.target().continue_run(&self.live.peek().root(turn).wire_id, &how);
-        let (text, attachments) = self.message_of(turn);
-        self.begin(
-            text,
-            attachments,
-            Opening { is_partial: replaces, ..call.into() },
-            move |session, new, is_accepted| {
-                if is_accepted && replaces {
-                    session.live.update(|conversation| conversation.replace_turn(turn, new));
-                }
-            },
-        );
-    }
-
+    /// The turn shows at once, and is taken away again unless the server has it.
     fn begin(
         self: &Rc<Self>,
         text: String,
-        attachments: Vec<Media>,
+        files: &[Upload],
         opening: Opening,
-        then: impl FnOnce(&Rc<Self>, TurnId, bool) + 'static,
-    ) {
-        self.problem.set(None);
-        let turn = self.live.update(|conversation| conversation.begin_turn(self.entity(), text, attachments, now()));
-        self.running.set(Some(turn));
-        let session = Rc::clone(self);
-        spawn_local(async move {
-            let verdict = session.launch(turn, opening).await;
-            if let Err(error) = &verdict {
-                session.live.update(|conversation| conversation.remove_turn(turn));
-                session.problem.set(error.as_ref().map(|error| format!("Not sent. {error}")));
-            }
-            then(&session, turn, verdict.is_ok());
+    ) -> impl Future<Output = Delivery> + use<> {
+        let attachments = files.iter().map(Upload::media).collect();
+        let needs = if let Purpose::Message { needs, .. } = &opening.purpose { needs.clone() } else { Vec::new() };
+        let turn = self.live.update(|conversation| {
+            let turn = conversation.begin_turn(self.entity(), text, attachments, self.client.clock.now());
+            conversation.set_needs(turn, needs);
+            turn
         });
-    }
-
-    /// Copies the session on the server, and opens the copy.
-    pub async fn fork(&self) {
-        let target = self.target();
-        match self.client.read(&target.fork(), parse_session_id).await {
-            Ok(id) => {
-                let name = format!("{} (fork)", self.entry().name);
-                let _ = self.client.perform(&SessionRef { id: id.clone(), ..target.clone() }.rename(&name)).await;
-                if self.is_current() {
-                    self.app.go(untrack(|| self.app.route_to(Some(target.entity), Some(id))), false);
-                }
-                self.app.refresh_list();
+        self.wire.requests.borrow_mut().insert(turn, opening.call.clone());
+        let delivery = self.launch(turn, None, opening);
+        let session = Rc::clone(self);
+        async move {
+            let delivery = delivery.await;
+            if delivery != Delivery::Accepted {
+                session.live.update(|conversation| conversation.remove_turn(turn));
             }
-            Err(error) => self.problem.set(Some(format!("Not forked. {error}"))),
+            delivery
         }
     }
 }

@@ -4,10 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use futures::channel::oneshot;
+use futures::channel::mpsc;
 use leptos::prelude::*;
 
-use super::draft::Draft;
+use super::draft::{self, Draft};
+use super::outbox::Outgoing;
 use super::wire::Wire;
 use super::{App, Catalog, LiveConversation};
 use crate::agno::client::Client;
@@ -40,7 +41,22 @@ pub struct Session {
     pub draft: Draft,
     /// Why the last action failed. Shown by the composer.
     pub problem: ArcRwSignal<Option<String>>,
-    pub(super) stop: Cell<Option<oneshot::Sender<()>>>,
+    /// Why what is shown may be behind the server.
+    pub staleness: ArcRwSignal<Option<String>>,
+    /// The message in the composer was sent, and whether it arrived is not known.
+    pub is_unconfirmed: ArcRwSignal<bool>,
+    pub(super) outgoing: RefCell<Option<Outgoing>>,
+    pub(super) stop_requests: RefCell<Option<mpsc::UnboundedSender<()>>>,
+    /// Its row in the list of sessions, once the server has been seen to have one.
+    pub(super) listing: ArcRwSignal<Option<SessionEntry>>,
+    /// The user id of its runs.
+    pub(super) user_id: RefCell<Option<String>>,
+    /// The server is known to have had it.
+    pub(super) was_stored: Cell<bool>,
+    /// Counts what makes a read of history out of date before its reply has come.
+    pub(super) revision: Cell<u64>,
+    /// History is to be read when the run has ended.
+    pub(super) is_sync_due: Cell<bool>,
     pub(super) wire: Wire,
     pub(super) cursors: RefCell<BTreeMap<TurnId, Cursor>>,
     /// Set when the run ends: until then the server may not have the session, and would overwrite the name.
@@ -49,22 +65,34 @@ pub struct Session {
 
 impl Session {
     pub(super) fn new(app: App, catalog: &Catalog, target: SessionRef, load: Load) -> Rc<Self> {
-        let draft = Draft::load(&catalog.address, &target, load == Load::Blank);
-        Rc::new(Self {
+        let draft = Draft::load(draft::key_of(&catalog.address, &target, load == Load::Blank));
+        let client = app.client(catalog.address.clone());
+        let session = Rc::new(Self {
             app,
-            client: app.client(catalog.address.clone()),
             is_v3: catalog.is_v3(),
+            listing: ArcRwSignal::new(app.list.find(&target.id)),
             target: RefCell::new(target),
-            live: Rc::default(),
+            live: Rc::new(LiveConversation::on_clock(client.clock.clone())),
+            client,
             load: ArcRwSignal::new(load),
             running: ArcRwSignal::default(),
             draft,
             problem: ArcRwSignal::default(),
-            stop: Cell::default(),
+            staleness: ArcRwSignal::default(),
+            is_unconfirmed: ArcRwSignal::default(),
+            outgoing: RefCell::default(),
+            stop_requests: RefCell::default(),
+            user_id: RefCell::default(),
+            was_stored: Cell::default(),
+            revision: Cell::default(),
+            is_sync_due: Cell::default(),
             wire: Wire::default(),
             cursors: RefCell::default(),
             pending_name: RefCell::default(),
-        })
+        });
+        session.restore_outgoing();
+        session.restore_attachments();
+        session
     }
 
     pub fn target(&self) -> SessionRef {
@@ -83,20 +111,56 @@ impl Session {
         self.app.sessions.current.with_untracked(|current| current.as_deref().is_some_and(|it| std::ptr::eq(it, self)))
     }
 
+    pub(super) fn is_seen(&self) -> bool {
+        self.is_current() && self.app.is_visible.get_untracked()
+    }
+
+    /// The server takes runs in the session only from this user.
+    pub fn owner(&self) -> Option<String> {
+        self.known_entry().and_then(|entry| entry.user_id).or(self.user_id.borrow().clone())
+    }
+
+    /// History has a run as soon as it begins only where it runs in the background.
+    pub(super) fn lists_running_runs(&self) -> bool {
+        let catalog = untrack(|| self.app.catalog());
+        self.is_v3 && catalog.is_some_and(|it| it.entity(&self.entity()).is_some_and(|entity| entity.db_id.is_some()))
+    }
+
+    fn known_entry(&self) -> Option<SessionEntry> {
+        let id = &self.target.borrow().id;
+        self.app
+            .list
+            .find(id)
+            .or(self.listing.get_untracked())
+            .or_else(|| self.app.marks.entry(&self.client.address, id))
+    }
+
     /// Its row in the list of sessions, as of now.
     pub(super) fn entry(&self) -> SessionEntry {
         let SessionRef { id, entity, db_id } = self.target();
-        let known = self.app.list.find(&id).or_else(|| self.app.marks.entry(&self.client.address, &id));
+        let known = self.known_entry();
         let first_prompt = || self.live.peek().turns().first().map(|turn| name_for(&self.live.peek()[*turn].prompt));
         let name = self.pending_name.borrow().clone().or(known.as_ref().map(|entry| entry.name.clone()));
         SessionEntry {
             name: name.or_else(first_prompt).unwrap_or_default(),
             filed_as: known.map_or(entity.kind, |entry| entry.filed_as),
-            updated_at: clock::now_as_iso(),
+            updated_at: clock::to_iso(self.client.clock.now()),
+            user_id: self.owner(),
             id,
             entity,
             db_id,
         }
+    }
+
+    /// Its row in the list of sessions, from the server if the list does not reach that far.
+    pub(super) async fn describe(&self) -> Option<SessionEntry> {
+        let target = self.target();
+        let entry = match self.app.list.find(&target.id) {
+            Some(listed) => listed,
+            None => self.client.read(&target.detail(), |body| SessionEntry::parse(body, &target)).await.ok()?,
+        };
+        self.listing.set(Some(entry.clone()));
+        Some(entry)
     }
 }
 

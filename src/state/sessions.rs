@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 
+use super::draft::{self, Draft};
 use super::{App, Catalog, Load, Route, Session};
 use crate::agno::address::Address;
 use crate::agno::entity::EntityRef;
@@ -42,13 +43,19 @@ impl Sessions {
         }
     }
 
+    pub(super) fn all(self) -> Vec<Rc<Session>> {
+        self.open.get_value()
+    }
+
     fn keep(self, used: &Rc<Session>) {
         self.open.update_value(|open| {
             open.retain(|session| !Rc::ptr_eq(session, used));
             let is_idle = |session: &Rc<Session>| {
                 let is_in_use =
                     session.is_busy() || session.is_current() || session.load.get_untracked() == Load::Loading;
-                !is_in_use && session.draft.files.with_untracked(Vec::is_empty)
+                !is_in_use
+                    && !session.is_unconfirmed.get_untracked()
+                    && session.draft.files.with_untracked(Vec::is_empty)
             };
             if open.iter().filter(|session| is_idle(session)).count() >= KEPT_IDLE {
                 open.iter().position(is_idle).map(|oldest| open.remove(oldest));
@@ -102,6 +109,40 @@ impl App {
         });
         self.sessions.keep(&session);
         session
+    }
+
+    /// A new chat has its address from the moment that it is sent to, so that a reload finds it.
+    pub(super) fn leave_new_chat(self, session: &Session) {
+        session.load.set(Load::Ready);
+        session.draft.move_to(draft::key_of(&session.client.address, &session.target(), false));
+        self.name_in_address(session);
+    }
+
+    /// Its first message did not arrive, so the server has no such session.
+    pub(super) fn return_to_new_chat(self, session: &Rc<Session>) {
+        let server = &session.client.address;
+        let key = draft::key_of(server, &session.target(), true);
+        // The user may have begun another since.
+        let other = self.sessions.find_by(server, |other| other.draft.key() == key);
+        let typed = other.as_ref().map_or_else(|| Draft::load(key.clone()).text, |other| other.draft.text.clone());
+        let typed = typed.get_untracked();
+        let own = session.draft.text.get_untracked();
+        if !own.contains(&typed) {
+            session.draft.set_text(format!("{own}\n\n{typed}"));
+        }
+        if let Some(other) = &other {
+            session.draft.change_files(|files| files.extend(other.draft.files.get_untracked()));
+            self.sessions.forget(server, &other.target().id);
+        }
+        session.draft.move_to(key);
+        session.pending_name.take();
+        session.load.set(Load::Blank);
+        self.marks.forget(server, &session.target().id);
+        if other.is_some_and(|other| other.is_current()) {
+            self.sessions.current.set(Some(Rc::clone(session)));
+        } else if session.is_current() {
+            self.go(Route { session: None, ..self.route.get_untracked() }, true);
+        }
     }
 
     /// Makes the address name the session on screen, once it has been sent to or its entity is known.

@@ -7,7 +7,7 @@ use crate::agno::address::Address;
 use crate::browser::storage::Area;
 
 thread_local! {
-    /// For a browser that blocks storage.
+    /// Those typed in this page. They serve until they are kept, and in a browser that blocks storage.
     static IN_MEMORY: RefCell<BTreeMap<String, String>> = const { RefCell::new(BTreeMap::new()) };
 }
 
@@ -21,10 +21,22 @@ pub fn get(server: &Address) -> String {
     typed_here.or_else(|| Area::Tab.get(&key)).or_else(|| Area::Lasting.get(&key)).unwrap_or_default()
 }
 
-pub fn set(server: &Address, token: &str, remember: bool) {
-    forget(server);
-    if remember { Area::Lasting } else { Area::Tab }.set(&key(server), token);
+pub fn try_out(server: &Address, token: &str) {
     IN_MEMORY.with_borrow_mut(|tokens| tokens.insert(key(server), token.to_owned()));
+}
+
+/// Stores the token that is in use, for the tab or for good.
+pub fn keep(server: &Address, remember: bool) {
+    let token = get(server);
+    forget(server);
+    if !token.is_empty() {
+        if remember { Area::Lasting } else { Area::Tab }.set(&key(server), &token);
+        try_out(server, &token);
+    }
+}
+
+pub fn is_remembered(server: &Address) -> bool {
+    Area::Lasting.get::<String>(&key(server)).is_some()
 }
 
 pub fn forget(server: &Address) {

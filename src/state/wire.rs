@@ -77,7 +77,7 @@ impl Session {
     /// The stored rows of each of `turns`.
     pub(super) async fn rows_of(&self, turns: &[TurnId]) -> Result<Vec<Vec<JsonBuf>>, ApiError> {
         let body = match self.client.download(&self.target().history()).await {
-            Err(error) if error.status() == Some(404) => b"[]".into(),
+            Err(error) if error.is_missing() => b"[]".into(),
             other => other?,
         };
         let (body, all) = (String::from_utf8_lossy(&body), self.live.peek());

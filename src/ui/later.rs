@@ -24,7 +24,6 @@ use super::sidebar::delete::DeleteDialog;
 use super::sidebar::rename::Rename;
 use super::widgets::waiting;
 use crate::agno::session::SessionEntry;
-use crate::agno::upload::Upload;
 use crate::browser::pieces::{HAS_FAILED, piece};
 use crate::model::{RunId, TurnId};
 use crate::state::{self, App, Page, PanelTab, Player, Problem, Route, SessionHandle};
@@ -49,7 +48,7 @@ pub struct Welcome {
 
 /// What opens on request.
 pub struct Extras {
-    pub attachments: fn(RwSignal<Vec<Upload>>) -> AnyView,
+    pub attachments: fn(SessionHandle) -> AnyView,
 
     pub commands: fn(RwSignal<Option<Open>>, RwSignal<String>) -> AnyView,
     pub comparison: View,
@@ -80,7 +79,7 @@ piece!(pub static WELCOME: Welcome, in welcome = Welcome {
 });
 
 piece!(pub static EXTRAS: Extras, in extras = Extras {
-    attachments: |files| view! { <Attachments files /> }.into_any(),
+    attachments: |session| view! { <Attachments session /> }.into_any(),
 
     commands: |open, typed| view! { <Commands open typed /> }.into_any(),
     comparison: || Comparison().into_any(),

@@ -26,7 +26,7 @@ fn imports_point_one_way() {
 
 #[test]
 fn logic_knows_neither_leptos_nor_the_browser() {
-    for layer in ["markdown", "agno", "model"] {
+    for layer in ["markdown", "agno", "model", "runner"] {
         check(layer, &["leptos", "web_sys", "js_sys", "crate::browser", "crate::state", "crate::ui"]);
     }
 }
@@ -35,4 +35,26 @@ fn logic_knows_neither_leptos_nor_the_browser() {
 fn nothing_reaches_up_to_the_views() {
     check("browser", &["crate::state", "crate::ui", "crate::model"]);
     check("state", &["crate::ui"]);
+}
+
+/// Leptos never removes these, so they outlive the signals that they read. `IconButton` shows the way with props.
+#[test]
+fn no_listener_or_attribute_is_set_on_a_component_from_outside() {
+    for path in files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/ui")) {
+        let source = std::fs::read_to_string(&path).unwrap();
+        assert_eq!(set_from_outside(&source), None, "{}", path.display());
+    }
+    assert!(set_from_outside("<p><row::Mark a=b on:click=move |_| x() /></p>").is_some());
+}
+
+fn set_from_outside(source: &str) -> Option<&str> {
+    let is_component = |tag: &&str| {
+        let name = tag.split([' ', '\n', '>']).next().unwrap_or_default();
+        name.rsplit("::").next().is_some_and(|name| name.starts_with(char::is_uppercase))
+    };
+    let sets = |tag: &&str| {
+        let head = tag.split("/>").next().unwrap_or_default();
+        [" on:", " attr:", " prop:", " class:", " style:", " bind:", " {.."].iter().any(|mark| head.contains(mark))
+    };
+    source.split('<').filter(is_component).find(sets)
 }

@@ -116,7 +116,8 @@ fn typed_values_take_the_type_of_their_field() {
             name: "f".into(),
             type_name: type_name.into(),
             description: None,
-            required: true,
+            required: Some(true),
+            is_fixed: false,
             value: JsonBuf::default(),
         };
         field.parse(typed).ok().map(|value| value.json().raw().to_owned())

@@ -4,9 +4,9 @@ use std::pin::pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
+use runlane::agno::export::Included;
 use runlane::agno::frames::{Frame, FrameDecoder};
 use runlane::agno::inspect::{model_calls, state_changes};
-use runlane::agno::redact::Included;
 use runlane::json::{Json, JsonBuf};
 use runlane::markdown::{inert, render, to_html};
 use runlane::model::views::{align, word_diff};
@@ -90,7 +90,10 @@ fn system_prompts_and_attachments_are_left_out_unless_included() {
                 .contains("<your_role>")
         );
     }
-    for file in [watched(V3, "agent-upload"), stored(V3, "agent-upload")] {
+    let mut with_uploads = watched(V3, "agent-upload");
+    let played = Played::stored(V3, "agent-upload");
+    with_uploads.turns[0].attachments.clone_from(&played.conversation[played.turn].attachments);
+    for file in [with_uploads, stored(V3, "agent-upload")] {
         assert!(
             file.write(Included { attachments: true, system_prompts: false }, "").collect::<String>().contains("iVBOR")
         );

@@ -57,7 +57,7 @@ fn a_timeline_has_handoffs_in_order_live_and_from_history() {
 
 #[test]
 fn consecutive_thoughts_are_one_row() {
-    assert_eq!(Played::live(V3, "agent-tools-think").rows()[2..5], ["Tools says", "Tools thinks x2", "Tools says"]);
+    assert_eq!(Played::live(V3, "agent-tools-think").rows()[2..5], ["Tools says", "Tools thinks x3", "Tools says"]);
 }
 
 #[test]

@@ -1,19 +1,22 @@
 //! Calls to one server, through the browser's `fetch`.
 
+mod clock;
 mod pump;
+mod socket;
 
 use gloo_net::http::{self, Request, RequestBuilder};
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, Date, Math, Uint8Array};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AbortSignal, Blob, BlobPropertyBag, FormData, RequestMode};
+use web_sys::{AbortSignal, Blob, BlobPropertyBag, RequestMode};
 
+pub use self::clock::ServerClock;
 pub use self::pump::{Frames, prepare};
+pub use self::socket::SocketOutcome;
 use super::address::Address;
-use super::error::{ApiError, MAX_REPLY_MB};
-
+use super::error::{ApiError, MAX_REPLY_MB, parse_retry_after};
+use super::form;
 use super::routes::{self, Body, Call, Method};
-use super::upload::Upload;
 
 const REPLY_LIMIT_MS: u32 = 15_000;
 const DOWNLOAD_LIMIT_MS: u32 = 120_000;
@@ -23,6 +26,9 @@ pub struct Client {
     /// Asked before each call, so that a new token reaches the runs that are under way.
     pub token: Box<dyn Fn() -> String>,
     pub on_unauthorized: Box<dyn Fn(&ApiError)>,
+    /// Told when a call gets no word from AgentOS itself.
+    pub on_silence: Box<dyn Fn()>,
+    pub clock: ServerClock,
 }
 
 impl Client {
@@ -41,14 +47,18 @@ impl Client {
         self.read(call, |body| (body.is_empty() || body.starts_with('{')).then_some(())).await
     }
 
-    pub async fn stream(&self, call: &Call) -> Result<Frames, ApiError> {
+    /// A server that honours `key` carries the request out once, however often a browser or a proxy repeats it.
+    pub async fn stream(&self, call: &Call, key: Option<&str>) -> Result<Frames, ApiError> {
         let token = (self.token)();
-        let (frames, status, kind) =
-            Frames::post(self.request(call, &token, None)?.into()).await.ok_or(ApiError::Unreachable)?;
-        match status {
-            300.. => Err(self.refusal(status, &frames.text().await, &token)),
-            _ if kind.contains("text/event-stream") => Ok(frames),
-            _ => Err(ApiError::Foreign { status }),
+        let request = web_sys::Request::from(self.request(call, &token, None)?);
+        if let Some(key) = key {
+            request.headers().set("idempotency-key", key).map_err(|_| ApiError::Unreachable)?;
+        }
+        let (frames, head) = Frames::post(request, self.clock.clone()).await.ok_or_else(|| self.silence(None))?;
+        match head.status {
+            300.. => Err(self.refusal(head.status, &frames.text().await, head.retry_after, &token)),
+            _ if head.content_type.contains("text/event-stream") => Ok(frames),
+            status => Err(ApiError::Foreign { status }),
         }
     }
 
@@ -66,12 +76,19 @@ impl Client {
     async fn fetch(&self, call: &Call, limit_ms: u32) -> Result<(u16, Vec<u8>), ApiError> {
         let signal = AbortSignal::timeout_with_u32(limit_ms);
         let token = (self.token)();
-        let response = self.request(call, &token, Some(&signal))?.send().await.map_err(|_| no_reply(&signal))?;
+        let asked_at = Date::now();
+        let request = self.request(call, &token, Some(&signal))?;
+        let response = request.send().await.map_err(|_| self.silence(Some(&signal)))?;
+        let (status, headers) = (response.status(), response.headers());
         if !response.ok() {
-            return Err(self.refusal(response.status(), &response.text().await.unwrap_or_default(), &token));
+            let body = response.text().await.unwrap_or_default();
+            return Err(self.refusal(status, &body, headers.get("retry-after"), &token));
         }
-        let (status, reading) = (response.status(), web_sys::Response::from(response).array_buffer());
-        let body = JsFuture::from(reading.map_err(|_| ApiError::Unreachable)?).await.map_err(|_| no_reply(&signal))?;
+        if let Some(date) = headers.get("date") {
+            self.clock.compare(Date::parse(&date), asked_at);
+        }
+        let reading = web_sys::Response::from(response).array_buffer().map_err(|_| ApiError::Unreachable)?;
+        let body = JsFuture::from(reading).await.map_err(|_| self.silence(Some(&signal)))?;
         let body = Uint8Array::new(&body);
         if body.length() > MAX_REPLY_MB << 20 { Err(ApiError::TooLarge) } else { Ok((status, body.to_vec())) }
     }
@@ -90,37 +107,32 @@ impl Client {
         let request = match &call.body {
             Body::None => request.build(),
             Body::Json(json) => request.header("content-type", "application/json").body(json.json().raw()),
-            // Multipart would turn every line break in the message into CRLF.
-            Body::Form { fields, files } if files.is_empty() => request
-                .header("content-type", "application/x-www-form-urlencoded")
-                .body(form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish()),
-            Body::Form { fields, files } => request.body(multipart(fields, files).map_err(|_| ApiError::Unreachable)?),
+            Body::Form { fields, files } => {
+                let boundary = format!("runlane{:x}{:x}", Math::random().to_bits(), Math::random().to_bits());
+                let form = form::encode(fields, files, &boundary);
+                let chunks: Array = form.chunks.iter().map(|chunk| Uint8Array::from(&**chunk)).collect();
+                let body = Blob::new_with_u8_array_sequence(&chunks).map_err(|_| ApiError::Unreachable)?;
+                request.header("content-type", &form.content_type).body(body)
+            }
         };
         request.map_err(|_| ApiError::Unreachable)
     }
 
-    fn refusal(&self, status: u16, body: &str, token_sent: &str) -> ApiError {
-        let error = ApiError::from_reply(status, body);
-        if status == 401 && token_sent == (self.token)() {
-            (self.on_unauthorized)(&error);
+    fn refusal(&self, status: u16, body: &str, retry_after: Option<String>, token_sent: &str) -> ApiError {
+        let wait = retry_after.and_then(|header| parse_retry_after(&header, self.clock.now(), Date::parse));
+        let error = ApiError::from_reply(status, body).with_retry_after(wait);
+        match error {
+            ApiError::Status { status: 401, .. } if token_sent == (self.token)() => (self.on_unauthorized)(&error),
+            ApiError::Status { status: 502.., .. } | ApiError::Status { detail: None, .. } => (self.on_silence)(),
+            _ => {}
         }
         error
     }
-}
 
-fn no_reply(signal: &AbortSignal) -> ApiError {
-    if signal.aborted() { ApiError::TimedOut } else { ApiError::Unreachable }
-}
-
-fn multipart(fields: &[(&str, String)], files: &[Upload]) -> Result<FormData, JsValue> {
-    let form = FormData::new()?;
-    for (name, value) in fields {
-        form.append_with_str(name, value)?;
+    fn silence(&self, time_limit: Option<&AbortSignal>) -> ApiError {
+        (self.on_silence)();
+        if time_limit.is_some_and(AbortSignal::aborted) { ApiError::TimedOut } else { ApiError::Unreachable }
     }
-    for file in files {
-        form.append_with_blob_and_filename("files", &blob(&file.bytes, &file.mime)?, &file.name)?;
-    }
-    Ok(form)
 }
 
 pub fn blob(bytes: &[u8], mime: &str) -> Result<Blob, JsValue> {

@@ -12,6 +12,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{MessageChannel, MessageEvent, MessagePort, Request, Worker};
 
+use super::ServerClock;
 use crate::agno::frames::{Frame, FrameDecoder};
 
 const RENEW_BYTES: usize = 200_000;
@@ -57,6 +58,12 @@ pub fn prepare() {
     }
 }
 
+pub(super) struct Head {
+    pub status: u16,
+    pub content_type: String,
+    pub retry_after: Option<String>,
+}
+
 /// A reply's body. Dropping it closes the connection.
 pub struct Frames {
     pump: Rc<Pump>,
@@ -64,12 +71,13 @@ pub struct Frames {
     port: MessagePort,
     messages: UnboundedReceiver<JsValue>,
     decoder: FrameDecoder,
+    clock: ServerClock,
     _listeners: [EventListener; 2],
 }
 
 impl Frames {
-    /// Also gives the reply's status and content type. `None` if there is no reply.
-    pub(super) async fn post(request: Request) -> Option<(Self, u16, String)> {
+    /// `None` if there is no reply.
+    pub(super) async fn post(request: Request, clock: ServerClock) -> Option<(Self, Head)> {
         let body = JsFuture::from(request.array_buffer().ok()?).await.ok()?;
         prepare();
         let pump = PUMP.with_borrow(Clone::clone)?;
@@ -84,9 +92,14 @@ impl Frames {
         port.start();
         let parts = Array::of3(&request.url().into(), &Array::from(&request.headers()), &body);
         worker.post_message_with_transfer(&parts, &Array::of2(&channel.port2(), &body)).ok()?;
-        let mut frames = Self { pump, bytes: 0, port, messages, decoder: FrameDecoder::default(), _listeners };
+        let mut frames = Self { pump, bytes: 0, port, messages, decoder: FrameDecoder::default(), clock, _listeners };
         let head = frames.message().await?;
-        Some((frames, head.get(0).as_f64()? as u16, head.get(1).as_string().unwrap_or_default()))
+        let head = Head {
+            status: head.get(0).as_f64()? as u16,
+            content_type: head.get(1).as_string().unwrap_or_default(),
+            retry_after: head.get(2).as_string(),
+        };
+        Some((frames, head))
     }
 
     async fn message(&mut self) -> Option<Array> {
@@ -109,6 +122,7 @@ impl Frames {
         self.bytes += bytes.len();
         let (mut frames, mut from) = (Vec::new(), 0);
         for &[to, at] in batch.get(1).unchecked_into::<Float64Array>().to_vec().as_chunks().0 {
+            let at = self.clock.at(at);
             let mut piece = bytes.get(std::mem::replace(&mut from, to as usize)..to as usize)?;
             frames.extend(std::iter::from_fn(|| self.decoder.next(&mut piece)).map(|frame| (at, frame)));
         }

@@ -1,6 +1,6 @@
 //! What was decided about a pause. A reply and a stored run hold the same objects, so one reader serves both.
 
-use super::step_message;
+use super::{is_mid_call, step_message};
 use crate::json::{Fields, Json, JsonBuf};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +18,15 @@ pub enum Verdict {
     },
     /// The answer is itself the result.
     Answered(JsonBuf),
+}
+
+impl Verdict {
+    pub(in crate::agno) fn rejected(note: Json) -> Self {
+        // The server writes one of these where the user gave no reason.
+        let is_stock =
+            |note: &String| note.starts_with("Tool call was rejected") || note.starts_with("Function call was");
+        Self::Rejected { note: note.some_text().filter(|note| !is_stock(note)) }
+    }
 }
 
 impl Decision {
@@ -43,7 +52,10 @@ impl Decision {
             let object = JsonBuf::object(entries.iter().map(|(key, value)| (key.as_str(), *value)));
             (!entries.is_empty()).then_some(Verdict::Answered(object))
         };
-        let verdict = if let Some(verdict) = confirmation(tool, "confirmation_note") {
+        let verdict = if is_mid_call(tool) {
+            // Whatever the answer, the tool goes on and has a result.
+            Verdict::Approved
+        } else if let Some(verdict) = confirmation(tool, "confirmation_note") {
             verdict
         } else if !tool.get("answered").is_true() {
             tool.get("external_execution_required").present()?;
@@ -66,5 +78,5 @@ impl Decision {
 
 fn confirmation(fields: &Fields, note: &str) -> Option<Verdict> {
     let approved = fields.get("confirmed").flag()?;
-    Some(if approved { Verdict::Approved } else { Verdict::Rejected { note: fields.get(note).some_text() } })
+    Some(if approved { Verdict::Approved } else { Verdict::rejected(fields.get(note)) })
 }

@@ -1,9 +1,11 @@
 //! What a paused run asks, and how the answers go back.
 
 mod decision;
+mod field;
 mod reply;
 
 pub use decision::{Decision, Verdict};
+pub use field::InputField;
 pub use reply::{Answer, Reply};
 
 use super::entity::{EntityRef, Kind};
@@ -13,6 +15,10 @@ use crate::json::{Fields, Json, JsonBuf};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pause {
     pub asks: Vec<Ask>,
+    /// What the run wrote since it started or last went on.
+    pub text: String,
+    /// A workflow waits at this step, which failed. No route takes the decision that it waits for.
+    pub failed_step: Option<String>,
     kind: Kind,
     /// The server wants its own objects back, whole, with the answers filled in.
     echo: JsonBuf,
@@ -22,12 +28,22 @@ pub struct Pause {
 pub struct Ask {
     pub subject: Subject,
     pub kind: AskKind,
+    /// Tells it from all that the run asks before and after.
+    id: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subject {
     Tool { call: ToolCall, member: Option<String>, approval_id: Option<String> },
-    Step { id: String, name: String, message: Option<String> },
+    Step { name: String, message: Option<String>, on_reject: OnReject },
+}
+
+/// What a workflow does when a step is rejected.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OnReject {
+    GoOn,
+    Retry,
+    Cancel,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,17 +56,8 @@ pub enum AskKind {
     Review {
         output: String,
     },
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct InputField {
-    pub name: String,
-    /// A Python name, such as `str` or `int`.
-    pub type_name: String,
-    pub description: Option<String>,
-    pub required: bool,
-    /// What the model filled in, or null.
-    pub value: JsonBuf,
+    /// The user must visit these, each an address and a reason.
+    Links(Vec<(String, String)>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -70,27 +77,37 @@ impl Pause {
                 let tools = fields.get("tools");
                 (tools, tools.objects().filter_map(|tool| Ask::of_tool(&tool, None)).collect())
             }
-            Kind::Team => (fields.get("requirements"), Ask::of_requirements(fields.get("requirements"))),
+            Kind::Team => {
+                let requirements = fields.get("requirements");
+                (requirements, Ask::of_requirements(requirements).into_iter().map(Ask::for_team).collect())
+            }
             Kind::Workflow => {
-                let open = fields.get("step_requirements").items().pop().unwrap_or(Json::NULL);
-                (fields.get("step_requirements"), Ask::of_step(&open.fields()))
+                let all = fields.get("step_requirements");
+                let mut earlier = all.items();
+                let last = earlier.pop().unwrap_or(Json::NULL);
+                (all, Ask::of_step(&last.fields(), earlier.len()))
             }
         };
-        Self { asks, kind, echo: echo.into() }
+        let failed_step = fields.get("paused_step_name").some_text().filter(|_| Vec::is_empty(&asks));
+        // The server puts a notice where the run wrote nothing.
+        let notices = ["I have tools to execute", "Team run paused", "Member '"];
+        let text = fields.get("content").some_text().filter(|text| !notices.iter().any(|it| text.starts_with(it)));
+        Self { asks, text: text.unwrap_or_default(), failed_step, kind, echo: echo.into() }
     }
 
     /// Equal for two readings of one pause, and different for the next pause of the same run.
     pub fn identity(&self) -> String {
-        self.asks.iter().map(Ask::id).collect::<Vec<_>>().join(" ")
+        self.asks.iter().map(|ask| ask.id.as_str()).collect::<Vec<_>>().join(" ")
     }
 }
 
 impl Ask {
-    fn id(&self) -> &str {
-        match &self.subject {
-            Subject::Tool { call, .. } => &call.id,
-            Subject::Step { id, .. } => id,
+    /// A team takes only the values that its model left open.
+    fn for_team(mut self) -> Self {
+        if let AskKind::Input(fields) = &mut self.kind {
+            fields.iter_mut().for_each(|field| field.is_fixed = field.value.json().present().is_some());
         }
+        self
     }
 
     fn of_tool(tool: &Fields, member: Option<String>) -> Option<Self> {
@@ -102,7 +119,15 @@ impl Ask {
         let kind = if wants_input && !questions.is_empty() {
             AskKind::Questions(questions)
         } else if wants_input {
-            AskKind::Input(InputField::all_in(tool))
+            let mut fields = InputField::all_in(tool);
+            // An MCP server's form marks what may be left out.
+            if is_mid_call(tool) {
+                fields.iter_mut().for_each(|field| _ = field.required.get_or_insert(true));
+            }
+            AskKind::Input(fields)
+        } else if tool.get("requires_url_action").is_true() && tool.get("confirmed").flag().is_none() {
+            let link = |link: Fields| (link.text("url"), link.text("message"));
+            AskKind::Links(tool.get("url_requests").objects().map(link).collect())
         } else if tool.get("requires_confirmation").is_true() && tool.get("confirmed").flag().is_none() {
             AskKind::Confirm
         } else if tool.get("external_execution_required").is_true() {
@@ -111,7 +136,10 @@ impl Ask {
             return None;
         };
         let approval_id = tool.get("approval_id").some_text().filter(|_| tool.text("approval_type") == "required");
-        Some(Self { subject: Subject::Tool { call: ToolCall::read(tool), member, approval_id }, kind })
+        let call = ToolCall::read(tool);
+        // Some providers give each call the same id.
+        let id = format!("{}#{}#{}#{}", call.id, call.name, tool.get("created_at").raw(), tool.text("pause_id"));
+        Some(Self { subject: Subject::Tool { call, member, approval_id }, kind, id })
     }
 
     fn of_requirements(requirements: Json) -> Vec<Self> {
@@ -119,10 +147,13 @@ impl Ask {
         requirements.objects().filter_map(of_one).collect()
     }
 
-    fn of_step(step: &Fields) -> Vec<Self> {
+    /// `earlier` is how many times the workflow has asked before.
+    fn of_step(step: &Fields, earlier: usize) -> Vec<Self> {
         let wants = |flag| step.get(flag).is_true();
         let kind = if wants("requires_executor_input") {
             return Self::of_requirements(step.get("executor_requirements"));
+        } else if !Decision::of_item("step_requirements", step).is_empty() {
+            return Vec::new();
         } else if wants("requires_route_selection") {
             AskKind::Questions(vec![Question {
                 text: "Which route should the workflow take?".into(),
@@ -130,7 +161,7 @@ impl Ask {
                 options: step.get("available_choices").texts().into_iter().map(|choice| (choice, None)).collect(),
             }])
         } else if wants("requires_output_review") {
-            AskKind::Review { output: step.get("step_output").get("content").display() }
+            AskKind::Review { output: output_of(step.get("step_output")) }
         } else if wants("requires_user_input") {
             AskKind::Input(InputField::all_in(step))
         } else if wants("requires_confirmation") {
@@ -138,10 +169,28 @@ impl Ask {
         } else {
             return Vec::new();
         };
-        // A step that is rejected and tried again asks again under the same id.
-        let id = format!("{}#{}", step.text("step_id"), step.get("retry_count").raw());
-        vec![Self { subject: Subject::Step { id, name: step.text("step_name"), message: step_message(step) }, kind }]
+        // One step can ask many times: before and after its work, in each round, and when it is tried again.
+        let marks = ["id", "step_id", "retry_count", "requires_output_review"].map(|key| step.get(key).display());
+        let id = format!("{earlier}#{}", marks.join("#"));
+        let on_reject = match step.text("on_reject").as_str() {
+            "cancel" => OnReject::Cancel,
+            "retry" => OnReject::Retry,
+            _ => OnReject::GoOn,
+        };
+        let subject = Subject::Step { name: step.text("step_name"), message: step_message(step), on_reject };
+        vec![Self { subject, kind, id }]
     }
+}
+
+/// The tool has started, and asks from inside its work.
+fn is_mid_call(tool: &Fields) -> bool {
+    tool.get("pause_source").present().is_some()
+}
+
+/// The output of a container is a line about itself, and its last step has the content.
+fn output_of(step_output: Json) -> String {
+    let last = std::iter::successors(Some(step_output), |output| output.get("steps").items().pop()).take(32).last();
+    last.unwrap_or(step_output).get("content").display()
 }
 
 fn member_name(requirement: &Fields) -> Option<String> {
@@ -150,19 +199,6 @@ fn member_name(requirement: &Fields) -> Option<String> {
 
 fn step_message(step: &Fields) -> Option<String> {
     step.first_text(&["output_review_message", "user_input_message", "confirmation_message"])
-}
-
-impl InputField {
-    fn all_in(holder: &Fields) -> Vec<Self> {
-        let read = |field: Fields| Self {
-            name: field.text("name"),
-            type_name: field.get("field_type").some_text().unwrap_or_else(|| "str".into()),
-            description: field.get("description").some_text(),
-            required: field.get("required").flag().unwrap_or(true),
-            value: field.get("value").into(),
-        };
-        holder.get("user_input_schema").objects().map(read).collect()
-    }
 }
 
 impl Question {

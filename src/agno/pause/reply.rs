@@ -1,13 +1,13 @@
 //! The user's answers, written into the objects that the server sent.
 
-use super::{Ask, Decision, InputField, Pause};
+use super::{Ask, AskKind, Decision, InputField, Pause, is_mid_call};
 use crate::agno::entity::Kind;
 use crate::agno::event::{Event, EventKind};
-use crate::json::{Fields, Json, JsonBuf, Shape};
+use crate::json::{Fields, Json, JsonBuf};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
-    /// To a confirmation, or to a review, which may come with a new output.
+    /// To a confirmation, or to a review, which may come with a new output. Anything can be declined with a no.
     Confirm {
         approved: bool,
         note: Option<String>,
@@ -28,22 +28,32 @@ pub struct Reply {
 }
 
 type Answers<'a> = std::slice::Iter<'a, Answer>;
+type Changes = Vec<(&'static str, JsonBuf)>;
+
+impl Answer {
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::Confirm { approved: false, .. })
+    }
+}
 
 impl Pause {
     /// `answers` has one entry for each of `asks`, in their order.
+    ///
+    /// Only what waits goes back: earlier results could be more than the server takes.
     pub fn reply(&self, answers: &[Answer]) -> Reply {
         let answers = &mut answers.iter();
         let echo = self.echo.json();
         match self.kind {
             Kind::Agent => {
-                let tools = echo.objects().map(|tool| tool.with(&tool_changes(&tool, answers)));
-                Reply { field: "tools", value: JsonBuf::array(tools) }
+                let answered = |tool: Fields| Some(tool.with(&tool_changes(&tool, answers, self.kind)?));
+                Reply { field: "tools", value: JsonBuf::array(echo.objects().filter_map(answered)) }
             }
-            Kind::Team => Reply { field: "requirements", value: requirements(echo, answers) },
+            Kind::Team => Reply { field: "requirements", value: requirements(echo, answers, self.kind) },
             Kind::Workflow => {
-                let mut steps: Vec<JsonBuf> = echo.items().into_iter().map(JsonBuf::from).collect();
-                if let Some(open) = steps.last_mut() {
-                    *open = step(&open.json().fields(), answers);
+                // The list replaces the stored one, and is the only record of the earlier answers.
+                let mut steps: Vec<JsonBuf> = echo.objects().map(|step| without_outputs(&step)).collect();
+                if let (Some(open), Some(whole)) = (steps.last_mut(), echo.items().pop()) {
+                    *open = step(&open.json().fields(), whole.get("step_output"), answers);
                 }
                 Reply { field: "step_requirements", value: JsonBuf::array(steps) }
             }
@@ -73,49 +83,80 @@ impl Reply {
     }
 }
 
-fn tool_changes(tool: &Fields, answers: &mut Answers) -> Vec<(&'static str, JsonBuf)> {
-    let Some(answer) = Ask::of_tool(tool, None).and_then(|_| answers.next()) else { return Vec::new() };
+/// `None` for a call that does not wait.
+fn tool_changes(tool: &Fields, answers: &mut Answers, asker: Kind) -> Option<Changes> {
+    let ask = Ask::of_tool(tool, None)?;
+    let (yes, no) = (JsonBuf::of(&true), JsonBuf::of(&false));
     let filled = |schema: &'static str, key: &str, values: Vec<JsonBuf>| {
         let entries = tool.get(schema).objects().zip(values).map(|(entry, value)| entry.with(&[(key, value)]));
-        vec![(schema, JsonBuf::array(entries)), ("answered", JsonBuf::of(&true))]
+        vec![(schema, JsonBuf::array(entries)), ("answered", yes.clone())]
     };
-    match answer {
+    let is_for_team = asker == Kind::Team && !is_mid_call(tool);
+    Some(match answers.next()? {
         Answer::Confirm { approved, note, .. } => {
-            vec![("confirmed", JsonBuf::of(approved)), ("confirmation_note", JsonBuf::of(note))]
+            let mut changes = vec![("confirmed", JsonBuf::of(approved)), ("confirmation_note", JsonBuf::of(note))];
+            if ask.kind == AskKind::External && is_for_team {
+                let told = format!("The user declined to run this. {}", note.as_deref().unwrap_or_default());
+                changes.extend([("result", JsonBuf::of(told.trim_end())), ("tool_call_error", yes)]);
+            } else if ask.kind != AskKind::Confirm && !is_mid_call(tool) {
+                // The server rejects only a call that asks for confirmation.
+                changes.extend([("requires_user_input", no.clone()), ("external_execution_required", no)]);
+                changes.extend([("requires_confirmation", yes.clone()), ("answered", yes)]);
+            }
+            changes
         }
-        Answer::Values(values) => filled("user_input_schema", "value", values.clone()),
+        Answer::Values(values) => {
+            // A team asks again while any value is null. The tool gets `None` for this word.
+            let given = |value: &JsonBuf| match value.json().present() {
+                None if is_for_team => JsonBuf::of("null"),
+                _ => value.clone(),
+            };
+            filled("user_input_schema", "value", values.iter().map(given).collect())
+        }
         Answer::Choices(chosen) => {
             filled("user_feedback_schema", "selected_options", chosen.iter().map(JsonBuf::of).collect())
         }
         Answer::Result(result) => vec![("result", JsonBuf::of(result))],
-    }
+    })
 }
 
 /// A requirement holds its tool, and repeats the answer under names of its own.
-fn requirements(list: Json, answers: &mut Answers) -> JsonBuf {
-    JsonBuf::array(list.objects().map(|requirement| {
+fn requirements(list: Json, answers: &mut Answers, asker: Kind) -> JsonBuf {
+    JsonBuf::array(list.objects().filter_map(|requirement| {
         let tool = requirement.get("tool_execution").fields();
-        let changes = tool_changes(&tool, answers);
+        let changes = tool_changes(&tool, answers, asker)?;
         let mut mirrored = vec![("tool_execution", tool.with(&changes))];
         mirrored.extend(changes.into_iter().filter_map(|(key, value)| match key {
-            "answered" => None,
             "confirmed" => Some(("confirmation", value)),
             "result" => Some(("external_execution_result", value)),
-            _ => Some((key, value)),
+            "confirmation_note" | "user_input_schema" | "user_feedback_schema" => Some((key, value)),
+            _ => None,
         }));
-        requirement.with(&mirrored)
+        Some(requirement.with(&mirrored))
     }))
 }
 
-fn step(step: &Fields, answers: &mut Answers) -> JsonBuf {
+/// The server has them in the run as well.
+fn without_outputs(step: &Fields) -> JsonBuf {
+    JsonBuf::object(step.iter().filter(|(key, _)| !["step_input", "step_output"].contains(key)))
+}
+
+fn step(step: &Fields, output: Json, answers: &mut Answers) -> JsonBuf {
     if step.get("requires_executor_input").is_true() {
-        return step.with(&[("executor_requirements", requirements(step.get("executor_requirements"), answers))]);
+        let answered = requirements(step.get("executor_requirements"), answers, Kind::Workflow);
+        return step.with(&[("executor_requirements", answered)]);
     }
     let mut changes = match answers.next() {
+        // The server rejects only a step that asks for nothing but confirmation.
         Some(Answer::Confirm { approved, note, edited }) => vec![
             ("confirmed", JsonBuf::of(approved)),
             ("rejection_feedback", JsonBuf::of(note)),
             ("edited_output", JsonBuf::of(edited)),
+            ("requires_confirmation", JsonBuf::of(&true)),
+            ("requires_user_input", JsonBuf::of(&false)),
+            ("requires_route_selection", JsonBuf::of(&false)),
+            // A step that is tried again is shown what was rejected.
+            ("step_output", if step.text("on_reject") == "retry" { output.into() } else { JsonBuf::default() }),
         ],
         Some(Answer::Values(values)) => {
             let fields = InputField::all_in(step);
@@ -131,37 +172,4 @@ fn step(step: &Fields, answers: &mut Answers) -> JsonBuf {
         changes.push(("confirmed", JsonBuf::of(&true)));
     }
     step.with(&changes)
-}
-
-impl InputField {
-    pub fn is_flag(&self) -> bool {
-        self.type_name == "bool"
-    }
-
-    /// What the user typed, as a value of the field's type.
-    pub fn parse(&self, typed: &str) -> Result<JsonBuf, &'static str> {
-        let trimmed = typed.trim();
-        if trimmed.is_empty() {
-            return if self.required { Err("Fill this in.") } else { Ok(JsonBuf::default()) };
-        }
-        let of_shape = |shape, problem| {
-            let value = JsonBuf::parse(trimmed).or_else(|| crate::json::from_python(trimmed));
-            value.filter(|value| value.json().shape() == shape).ok_or(problem)
-        };
-        match self.type_name.to_lowercase().split('[').next().unwrap_or_default() {
-            "int" => trimmed
-                .parse::<i128>()
-                .ok()
-                .and_then(|number| JsonBuf::parse(&number.to_string()))
-                .ok_or("Enter a whole number, such as 3."),
-            "float" => match trimmed.parse::<f64>() {
-                Ok(number) if number.is_finite() => Ok(JsonBuf::of(&number)),
-                _ => Err("Enter a number with a point for decimals, such as 2.5."),
-            },
-            "bool" => of_shape(Shape::Bool, "Choose yes or no."),
-            "list" => of_shape(Shape::Array, "Enter a JSON list, such as [\"a\", \"b\"]."),
-            "dict" => of_shape(Shape::Object, "Enter a JSON object, such as {\"key\": 1}."),
-            _ => Ok(JsonBuf::of(typed)),
-        }
-    }
 }

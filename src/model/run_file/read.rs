@@ -63,7 +63,8 @@ impl RunFile {
                 let Frame::Event(event, raw) = frame else { continue };
                 let origin = &event.origin;
                 let is_top = origin.parent_run_id.is_none() && origin.step_id.is_none();
-                let is_next = is_top && matches!(event.kind, EventKind::Started { .. });
+                let is_other_run = runs.last().is_none_or(|(_, run_id, _)| *run_id != origin.run_id);
+                let is_next = is_top && is_other_run && matches!(event.kind, EventKind::Started { .. });
                 if let Some(entity) = origin.entity.clone().filter(|_| is_next || runs.is_empty()) {
                     runs.push((entity, origin.run_id.clone(), EventLog::default()));
                     is_cut = true;

@@ -3,9 +3,9 @@
 use std::iter::once;
 
 use super::{FORMAT, Recorded, RunFile, VERSION};
+use crate::agno::export::Included;
 use crate::agno::media::Media;
-use crate::agno::redact::Included;
-use crate::agno::secret::json_without_token;
+use crate::agno::secret::{SplitToken, json_without_token};
 use crate::json::{Json, JsonBuf};
 use crate::model::Entry;
 
@@ -33,6 +33,11 @@ impl Recorded {
             ("started_at", JsonBuf::of(&(self.started_at as i64))),
         ]);
         let piece = move |value| once(json_without_token(value, token).json().raw().to_owned());
+        let mut search = SplitToken::new(token);
+        for (index, (_, entry)) in self.log.borrow().entries().iter().enumerate() {
+            search.read(index, entry.name(), entry.data());
+        }
+        let rewrites = search.rewrites();
         let event = move |index| {
             let log = self.log.borrow();
             let (at, entry) = log.entries().get(index)?;
@@ -40,13 +45,16 @@ impl Recorded {
                 Entry::Event(raw) => ("event", JsonBuf::of(&raw.name)),
                 Entry::Answer(reply) => ("answer", JsonBuf::of(reply.field)),
             };
-            let data = included.keep_of(Json::parse(entry.data()).unwrap_or(Json::NULL));
+            let mut data = included.keep_of(Json::parse(entry.data()).unwrap_or(Json::NULL));
+            if let Some(changes) = rewrites.get(&index) {
+                data = data.json().fields().with(changes);
+            }
             Some(JsonBuf::record(&[("at", JsonBuf::of(&((at - self.started_at) as i64))), label, ("data", data)]))
         };
         let events = (0..self.log.borrow().entries().len()).filter_map(event);
         // An agent's system prompt is in no event, so a watched run needs its rows for that.
         let rows = self.rows.iter().filter(move |_| included.system_prompts || !self.is_watched());
-        let rows = rows.map(move |row| included.keep_of(row.json()));
+        let rows = rows.map(move |row| SplitToken::remove_from_row(included.keep_of(row.json()), token));
         object(&json_without_token(head, token), list("events", events.map(piece)).chain(list("rows", rows.map(piece))))
     }
 }

@@ -39,6 +39,19 @@ pub enum Body {
     Link(Reference),
 }
 
+impl ArtifactKind {
+    /// The extension and text of a file that holds `value`. A Python literal is written as the JSON that it shows as.
+    pub fn file_of(self, value: &JsonBuf) -> (&'static str, String) {
+        let text = value.json().display();
+        match self {
+            Self::Json if value.json().shape() != Shape::String => ("json", value.json().raw().to_owned()),
+            Self::Json if let Content::Json(json) = detect(&text) => ("json", json.json().raw().to_owned()),
+            Self::Markdown => ("md", text),
+            _ => ("txt", text),
+        }
+    }
+}
+
 impl Artifact {
     pub fn part(self) -> Option<PartId> {
         if let ArtifactSource::Part(part) = self.source { Some(part) } else { None }

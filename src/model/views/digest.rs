@@ -1,9 +1,12 @@
 //! A run reduced to what can be compared with another, and the comparison.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
+use super::Elapsed;
+use crate::agno::media::{Media, MediaSource};
 use crate::json::compact;
 use crate::model::{Conversation, PartKind, RunId, Status, ToolState, TurnId};
 
@@ -14,7 +17,12 @@ pub struct Digest {
     pub status: Status,
     pub prompt: String,
     pub steps: Vec<DigestStep>,
+    pub reasoning: String,
     pub answer: String,
+    /// A line for each file that was attached, and for each that was made.
+    pub attachments: String,
+    pub files: String,
+    pub error: String,
     pub seconds: Option<f64>,
     pub tokens: Option<u64>,
 }
@@ -35,16 +43,47 @@ impl Conversation {
         let (id, root) = (self[turn].root, self.root(turn));
         let mut steps = Vec::new();
         self.add_steps(id, &mut steps);
-        let watched = root.span.end.map(|end| (end - root.span.start) / 1000.0);
+        let seconds = match self.elapsed(id) {
+            Elapsed::Seconds(seconds) | Elapsed::WholeSeconds(seconds) => Some(seconds),
+            Elapsed::Unknown | Elapsed::Since(_) => None,
+        };
         Digest {
             name: root.name.clone(),
             status: root.status.clone(),
             prompt: self[turn].prompt.clone(),
             steps,
+            reasoning: self.reasoning(id),
             answer: self.answer(id),
-            seconds: root.metrics.seconds.or(watched),
+            attachments: describe_files(self[turn].attachments.iter()),
+            files: describe_files(self.media(id)),
+            error: self.error(id),
+            seconds,
             tokens: self.summary(id).tokens,
         }
+    }
+
+    fn reasoning(&self, run: RunId) -> String {
+        let thoughts = self.parts(run).filter_map(|(_, part)| match &part.kind {
+            PartKind::Reasoning(text) => Some(text.trim()),
+            _ => None,
+        });
+        thoughts.collect::<Vec<_>>().join("\n\n")
+    }
+
+    fn error(&self, run: RunId) -> String {
+        if let Status::Failed(error) = &self[run].status { error.clone() } else { String::new() }
+    }
+
+    /// All that a member produced, each part under its name.
+    fn output(&self, member: RunId) -> String {
+        let parts = [
+            ("Thinking: ", self.reasoning(member)),
+            ("", self.answer(member)),
+            ("Files: ", describe_files(self.media(member))),
+            ("Failed: ", self.error(member)),
+        ];
+        let filled = parts.iter().filter(|(_, text)| !text.is_empty());
+        filled.map(|(name, text)| format!("{name}{text}")).collect::<Vec<_>>().join("\n")
     }
 
     /// In the order of the tree, since parallel members interleave differently each time.
@@ -56,7 +95,7 @@ impl Conversation {
                     let output = match &tool.state {
                         ToolState::Done { result } => result.json().display(),
                         ToolState::Failed { error } => format!("Failed: {}", error.json().display()),
-                        ToolState::Rejected { .. } => "Rejected".into(),
+                        ToolState::Rejected { note } => format!("Rejected. {}", note.as_deref().unwrap_or_default()),
                         _ => "No result".into(),
                     };
                     steps.push(DigestStep {
@@ -67,14 +106,9 @@ impl Conversation {
                 }
                 PartKind::Lane(lane) => {
                     for &member in lane {
-                        let error = if let Status::Failed(error) = &self[member].status {
-                            format!("\nFailed: {error}")
-                        } else {
-                            String::new()
-                        };
                         let (title, input) =
                             (format!("{name} → {}", self[member].name), self[member].task.clone().unwrap_or_default());
-                        steps.push(DigestStep { title, input, output: self.answer(member) + &error });
+                        steps.push(DigestStep { title, input, output: self.output(member) });
                         self.add_steps(member, steps);
                     }
                 }
@@ -82,6 +116,19 @@ impl Conversation {
             }
         }
     }
+}
+
+/// Files of one name and size can differ, so each has a checksum.
+fn describe_files<'a>(files: impl Iterator<Item = &'a Media>) -> String {
+    let line = |file: &Media| match &file.source {
+        MediaSource::Bytes(bytes) => {
+            let checksum = BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes) as u32;
+            format!("{} · {} bytes · checksum {checksum:08x}", file.name, bytes.len())
+        }
+        MediaSource::Url(place) | MediaSource::Stored(place) => format!("{} · {place}", file.name),
+        MediaSource::Missing => file.name.clone(),
+    };
+    files.map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// Stretches of two lists, each with whether they differ.

@@ -1,7 +1,7 @@
 //! A conversation as a Markdown document.
 
 use crate::markdown::{escaped, fenced, inert};
-use crate::model::{Conversation, PartKind, RunId, Status, ToolState};
+use crate::model::{Conversation, PartKind, RunId, Status, ToolState, TurnId};
 
 impl Conversation {
     pub fn to_markdown(&self) -> String {
@@ -13,6 +13,15 @@ impl Conversation {
         blocks.join("\n\n") + "\n"
     }
 
+    /// A turn as the start of a message, for a model that has not seen it.
+    pub fn quote(&self, turn: TurnId) -> String {
+        let question = format!("I asked:\n{}\n\n", quoted(&self[turn].prompt));
+        match self.answer(self[turn].root).trim_end() {
+            "" => question,
+            answer => format!("{question}You answered:\n{}\n\n", quoted(answer)),
+        }
+    }
+
     fn write_run(&self, run: RunId, heading: &str, blocks: &mut Vec<String>) {
         let path: Vec<_> = self.lineage(run).map(|run| escaped(&self[run].name)).collect();
         let title = format!("{heading} {}", path.into_iter().rev().collect::<Vec<_>>().join(" → "));
@@ -20,7 +29,8 @@ impl Conversation {
         blocks.extend(self[run].task.iter().map(|task| format!("Task:\n\n{}", fenced(task))));
         for (id, part) in self.parts(run) {
             match &part.kind {
-                PartKind::Text(text) => blocks.push(inert(text)),
+                PartKind::Text(text) => blocks.push(quoted(&inert(text))),
+                PartKind::FailedAttempt(text) => blocks.extend(["An attempt failed:".into(), fenced(text)]),
                 PartKind::Reasoning(text) => blocks.extend(["Thinking:".into(), fenced(text.trim())]),
                 PartKind::Structured(value) => blocks.push(fenced(value.json().raw())),
                 PartKind::Tool(tool) => {
@@ -48,4 +58,10 @@ impl Conversation {
             _ => Some("The run had not finished.".into()),
         });
     }
+}
+
+/// What a model wrote stays inside a quotation, where no heading of its own can pass for a turn.
+fn quoted(markdown: &str) -> String {
+    let lines = markdown.replace("\r\n", "\n");
+    lines.split(['\n', '\r']).map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n")
 }

@@ -41,9 +41,10 @@ impl Conversation {
                 look(run, None, self[run].task.as_deref().unwrap_or_default());
                 for (id, part) in self.parts(run) {
                     match &part.kind {
-                        PartKind::Text(text) | PartKind::Reasoning(text) | PartKind::Warning(text) => {
-                            look(run, Some(id), text)
-                        }
+                        PartKind::Text(text)
+                        | PartKind::Reasoning(text)
+                        | PartKind::FailedAttempt(text)
+                        | PartKind::Warning(text) => look(run, Some(id), text),
                         PartKind::Structured(value) => look(run, Some(id), value.json().raw()),
                         PartKind::Media(media) => look(run, Some(id), &media.name),
                         PartKind::Tool(tool) => {

@@ -53,6 +53,7 @@ impl Conversation {
         };
         own.into_iter().chain(self.parts(run).filter_map(move |(id, part)| match &part.kind {
             PartKind::Warning(text) => issue(false, Some(id), text.clone()),
+            PartKind::FailedAttempt(_) => issue(false, Some(id), "An attempt failed, and was made again.".into()),
             PartKind::Tool(tool) => match &tool.state {
                 ToolState::Failed { error } => issue(true, Some(id), format!("{}: {}", tool.name, error_words(error))),
                 ToolState::Done { .. } => {
@@ -98,11 +99,14 @@ impl Conversation {
 
     pub fn elapsed(&self, id: RunId) -> Elapsed {
         let run = &self[id];
-        match (run.metrics.seconds, run.span.end) {
-            _ if run.status == Status::Running => Elapsed::Since(run.span.start),
+        let waited: f64 = run.waits.iter().filter_map(|wait| Some(wait.end? - wait.start)).sum();
+        let start = run.span.start + waited;
+        // For a run that paused, the server's figure covers only a part of the work.
+        match (run.metrics.seconds.filter(|_| run.waits.is_empty()), run.span.end) {
+            _ if run.status == Status::Running => Elapsed::Since(start),
             (Some(seconds), _) => Elapsed::Seconds(seconds),
-            (None, Some(end)) if self[run.turn].coarse => Elapsed::WholeSeconds((end - run.span.start) / 1000.0),
-            (None, Some(end)) => Elapsed::Seconds((end - run.span.start) / 1000.0),
+            (None, Some(end)) if self[run.turn].coarse => Elapsed::WholeSeconds((end - start) / 1000.0),
+            (None, Some(end)) => Elapsed::Seconds((end - start) / 1000.0),
             (None, None) => Elapsed::Unknown,
         }
     }

@@ -51,9 +51,9 @@ pub fn FindBar() -> impl IntoView {
             <div class="row">
                 <input node_ref=input id="find" aria-label="Find in conversation" placeholder="Find in conversation" on:input=move |event| focus.sought.set(Some(event_target_value(&event))) />
                 <small class="end" role="status">{tally}</small>
-                <IconButton icon=LuChevronUp label="Earlier match" on:click=move |_| step(-1) />
-                <IconButton icon=LuChevronDown label="Later match" on:click=move |_| step(1) />
-                <IconButton icon=LuX label="Close find" on:click=move |_| close() />
+                <IconButton icon=LuChevronUp label="Earlier match" on_click=move |_| step(-1) />
+                <IconButton icon=LuChevronDown label="Later match" on_click=move |_| step(1) />
+                <IconButton icon=LuX label="Close find" on_click=move |_| close() />
             </div>
             {excerpt}
         </div>

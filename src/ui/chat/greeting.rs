@@ -4,13 +4,15 @@ use icondata_lu::LuArrowUpRight;
 use leptos::prelude::*;
 
 use crate::agno::entity::Entity;
+use crate::agno::options::RunOptions;
 use crate::agno::schema;
+use crate::json::JsonBuf;
 use crate::state::{App, SessionHandle};
 use crate::ui::composer::focus_composer;
 use crate::ui::widgets::{Face, Icon, button};
 
 #[component]
-pub fn Greeting(session: SessionHandle) -> impl IntoView {
+pub fn Greeting(session: SessionHandle, options_open: RwSignal<bool>) -> impl IntoView {
     let app = App::get();
     let suggestion = move |prompt: String| {
         let label = prompt.clone();
@@ -33,7 +35,17 @@ pub fn Greeting(session: SessionHandle) -> impl IntoView {
                 session.get().draft.set_text(template.json().raw().into());
                 focus_composer();
             };
-            view! { <div class="box hint"><p>"It takes JSON with "<code>{schema::signature(input.json())}</code></p><p>{button("", "Start from a template", fill)}</p></div> }
+            schema_hint("It takes JSON with ", &input, fill)
+        });
+        let factory_input = entity.factory_schema.map(|input| {
+            let template = schema::template(input.json());
+            let fill = move || {
+                let draft = &session.get().draft;
+                let factory_input = template.json().raw().into();
+                draft.set_options(RunOptions { factory_input, ..draft.options.get_untracked() });
+                options_open.set(true);
+            };
+            schema_hint("It is made for each message, from a factory input with ", &input, fill)
         });
         Some(view! {
             <div class="welcome greeting">
@@ -42,8 +54,14 @@ pub fn Greeting(session: SessionHandle) -> impl IntoView {
                 <p class="muted clamp">{about}</p>
                 <div class="row wrap"><small>{facts.join(" · ")}</small>{entity.members.iter().map(member).collect_view()}</div>
                 {input}
+                {factory_input}
                 <div class="choices">{catalog.config.prompts(&entity.key.id).into_iter().map(suggestion).collect_view()}</div>
             </div>
         })
     }
+}
+
+fn schema_hint(lead: &'static str, input: &JsonBuf, fill: impl Fn() + 'static) -> AnyView {
+    let signature = schema::signature(input.json());
+    view! { <div class="box hint"><p>{lead}<code>{signature}</code></p><p>{button("", "Start from a template", fill)}</p></div> }.into_any()
 }

@@ -71,6 +71,7 @@ fn SessionView(session: Rc<Session>) -> impl IntoView {
     let load = RwSignal::from(session.load.clone());
     let session = SessionHandle::provide(session);
 
+    let options_open = RwSignal::new(false);
     let placeholder = move || match load.get() {
         Load::Loading => waiting("Loading the conversation"),
         Load::Failed(error) => view! {
@@ -81,7 +82,7 @@ fn SessionView(session: Rc<Session>) -> impl IntoView {
             </Notice>
         }
         .into_any(),
-        Load::Blank | Load::Ready => view! { <greeting::Greeting session /> }.into_any(),
+        Load::Blank | Load::Ready => view! { <greeting::Greeting session options_open /> }.into_any(),
     };
-    view! { <Workbench foot=view! { <Composer session /> }.into_any()>{placeholder}</Workbench> }
+    view! { <Workbench foot=view! { <Composer session options_open /> }.into_any()>{placeholder}</Workbench> }
 }

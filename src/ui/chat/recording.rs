@@ -77,7 +77,7 @@ fn controls(stored: StoredValue<Rc<Player>, LocalStorage>) -> AnyView {
                     <b class="cut">{player.name.clone()}</b>
                     <small class="on-wide">"Read-only"</small>
                     <small class="end run-time">{time}</small>
-                    <IconButton icon=LuX label="Close recording" on:click=move |_| app.close_recording() />
+                    <IconButton icon=LuX label="Close recording" on_click=move |_| app.close_recording() />
                 </div>
                 <div class="row">
                     <button type="button" class="main" on:click=toggle>

@@ -53,15 +53,19 @@ pub fn Chooser() -> impl IntoView {
     };
     let missing = move || {
         let key = app.route.with(|route| route.entity.clone().filter(|_| route.session.is_none()))?;
-        let text = format!("This server has no {} with the id “{}”. Choose another.", key.kind.name(), key.id);
-        Some(view! { <Notice tone=Tone::Warning>{text}</Notice> })
+        let kind = key.kind.name();
+        let gap = app.catalog()?.gap(key.kind).map(|error| format!("The {kind}s could not be listed. {error}"));
+        let retry = gap.is_some().then(|| button("", "Try again", move || app.discover()));
+        let text =
+            gap.unwrap_or_else(|| format!("This server has no {kind} with the id “{}”. Choose another.", key.id));
+        Some(view! { <Notice tone=Tone::Warning><p>{text}</p>{retry}</Notice> })
     };
     view! {
         <div class="page">
             <div class="welcome">
                 <h2>"Who do you want to talk to?"</h2>
                 {missing}
-                <Show when=move || entities().is_empty()>
+                <Show when=move || entities().is_empty() && app.catalog().is_some_and(|catalog| catalog.gaps.is_empty())>
                     <p class="muted">"This server lists no agents, teams or workflows. Add one to your AgentOS, then refresh."</p>
                 </Show>
                 <div class="choices">{move || entities().into_iter().map(card).collect_view()}</div>

@@ -75,14 +75,22 @@ fn table(runs: [Arc<Digest>; 2]) -> AnyView {
             {heads}
             <h3>"Prompt"</h3>
             {sides(texts(&left.prompt, &right.prompt))}
+            {if_any("Attachments", &left.attachments, &right.attachments)}
+            {if_any("Thinking", &left.reasoning, &right.reasoning)}
             <h3>"Steps"</h3>
             {no_steps}
             <Paged items=rows page=15 item=row />
             <h3>"Answer"</h3>
             {sides(texts(&left.answer, &right.answer))}
+            {if_any("Images and files", &left.files, &right.files)}
+            {if_any("Error", &left.error, &right.error)}
         </div>
     }
     .into_any()
+}
+
+fn if_any(title: &'static str, left: &str, right: &str) -> Option<AnyView> {
+    (!left.is_empty() || !right.is_empty()).then(|| view! { <h3>{title}</h3> {sides(texts(left, right))} }.into_any())
 }
 
 fn step_row(steps: [Option<&DigestStep>; 2]) -> AnyView {

@@ -9,9 +9,9 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use super::later::EXTRAS;
-use super::widgets::{Folded, Icon, IconButton, Notice, Tone, aria};
+use super::widgets::{Folded, Icon, IconButton, Notice, Tone, aria, button, waiting};
 use crate::agno::entity::Kind;
-use crate::agno::routes::RunOptions;
+use crate::agno::options::RunOptions;
 use crate::browser::files;
 use crate::model::Link;
 use crate::state::{App, Catalog, Chat, Load, SessionHandle};
@@ -22,16 +22,22 @@ const IME_KEY_CODE: u32 = 229;
 const GONE: &str = "The server no longer lists what this session was with. An agent that has neither an id nor a name \
     gets a new id at each start.";
 
+const UNCONFIRMED: &str = "Your message got no reply, so it is not known whether it arrived. It is back here until the \
+    server can say.";
+
 pub fn focus_composer() {
     document().get_element_by_id("message").map(|field| field.unchecked_into::<web_sys::HtmlElement>().focus());
 }
 
 #[component]
-pub fn Composer(session: SessionHandle) -> impl IntoView {
+pub fn Composer(session: SessionHandle, options_open: RwSignal<bool>) -> impl IntoView {
     let (app, chat, own) = (App::get(), Chat::get(), session.get());
     let (text, options) = (RwSignal::from(own.draft.text.clone()), RwSignal::from(own.draft.options.clone()));
     let (running, problem) = (RwSignal::from(own.running.clone()), RwSignal::from(own.problem.clone()));
-    let (picker, options_open) = (NodeRef::<html::Input>::new(), RwSignal::new(false));
+    let staleness = RwSignal::from(own.staleness.clone());
+    let is_unconfirmed = RwSignal::from(own.is_unconfirmed.clone());
+    let reading = RwSignal::from(own.draft.reading.clone());
+    let picker = NodeRef::<html::Input>::new();
     // On a touch screen the keyboard would cover what the user came to read.
     if window().match_media("(pointer: fine)").ok().flatten().is_some_and(|query| query.matches()) {
         Effect::new(focus_composer);
@@ -45,8 +51,9 @@ pub fn Composer(session: SessionHandle) -> impl IntoView {
         name.map_or("Write a message".into(), |name| format!("Message {name}"))
     };
     let is_gone = Memo::new(move |_| {
-        let is_missing =
-            |catalog: std::sync::Arc<Catalog>| catalog.gaps.is_empty() && catalog.entity(&entity.get()).is_none();
+        let is_missing = |catalog: std::sync::Arc<Catalog>| {
+            catalog.gap(entity.get().kind).is_none() && catalog.entity(&entity.get()).is_none()
+        };
         session.get().load.get() == Load::Ready && app.catalog().is_some_and(is_missing)
     });
     let on_key = move |event: web_sys::KeyboardEvent| {
@@ -72,7 +79,7 @@ pub fn Composer(session: SessionHandle) -> impl IntoView {
     let attached = RwSignal::from(own.draft.files.clone());
     let attachments = move || {
         let extras = (!attached.with(Vec::is_empty)).then(|| EXTRAS.get()).flatten();
-        extras.map(|extras| (extras.attachments)(attached)).into_any()
+        extras.map(|extras| (extras.attachments)(session)).into_any()
     };
     let is_running = Memo::new(move |_| running.get().is_some());
     let is_unavailable = Memo::new(move |_| match running.get() {
@@ -89,13 +96,21 @@ pub fn Composer(session: SessionHandle) -> impl IntoView {
         <div class="composer-frame column">
             {move || problem.get().map(|text| view! {
                 <Notice tone=Tone::Error>
-                    <div class="row"><p>{text}</p><span class="end"><IconButton icon=LuX label="Dismiss" on:click=move |_| problem.set(None) /></span></div>
+                    <div class="row"><p>{text}</p><span class="end"><IconButton icon=LuX label="Dismiss" on_click=move |_| problem.set(None) /></span></div>
                 </Notice>
             })}
+            {move || staleness.get().map(|why| view! {
+                <Notice tone=Tone::Warning>
+                    <p>"This may be out of date: the session could not be read again. " {why}</p>
+                    {button("", "Try again", move || session.get().reload())}
+                </Notice>
+            })}
+            {move || is_unconfirmed.get().then(|| view! { <Notice tone=Tone::Warning>{UNCONFIRMED}</Notice> })}
             {move || is_gone.get().then(|| view! { <Notice tone=Tone::Warning>{GONE}</Notice> })}
             <div class="composer">
                 <Folded open=options_open>{move || EXTRAS.get().map(|extras| (extras.options)(session)).into_any()}</Folded>
                 {attachments}
+                {move || (reading.get() > 0).then(|| waiting("Reading the files"))}
                 <div class="composer-row">
                     <textarea
                         id="message"
@@ -109,11 +124,11 @@ pub fn Composer(session: SessionHandle) -> impl IntoView {
                         on:paste=on_paste
                     ></textarea>
                     <span class="with-dot" class:set=move || options.with(|options| *options != RunOptions::default())>
-                        <IconButton icon=LuSlidersHorizontal label="Run options" attr:aria-expanded=aria(move || options_open.get()) on:click=move |_| options_open.set(!options_open.get()) />
+                        <IconButton icon=LuSlidersHorizontal label="Run options" expanded=Signal::derive(move || options_open.get()) on_click=move |_| options_open.set(!options_open.get()) />
                     </span>
                     <input node_ref=picker type="file" multiple hidden aria-label="Files to attach" on:change=on_pick />
                     <Show when=move || entity.with(|entity| entity.kind != Kind::Workflow)>
-                        <IconButton icon=LuPaperclip label="Attach files" on:click=move |_| _ = picker.get().map(|picker| picker.click()) />
+                        <IconButton icon=LuPaperclip label="Attach files" on_click=move |_| _ = picker.get().map(|picker| picker.click()) />
                     </Show>
                     <button type="button" class="main send" aria-disabled=aria(move || is_unavailable.get()) on:click=act>
                         {move || view! { <Icon icon=if is_running.get() { LuSquare } else { LuArrowUp } /> }}

@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 
-use crate::agno::routes::RunOptions;
-use crate::state::SessionHandle;
+use crate::agno::options::RunOptions;
+use crate::state::{App, SessionHandle};
 use crate::ui::widgets::aria;
 
 type Field = fn(&mut RunOptions) -> &mut String;
@@ -28,11 +28,16 @@ pub fn Options(session: SessionHandle) -> impl IntoView {
         }
     };
     let user_id: Field = |options| &mut options.user_id;
+    let entity = untrack(|| App::get().catalog()?.entity(&session.get().entity()).cloned());
+    let factory_input = entity.filter(|entity| entity.is_factory).map(|_| {
+        view! { <div class="whole-row">{json_field("Factory input", "{}", |options| &mut options.factory_input)}</div> }
+    });
     view! {
         <div class="run-options">
+            {factory_input}
             <label class="field">
                 <span>"User id"</span>
-                <input spellcheck="false" placeholder="Optional" prop:value=move || read(user_id) on:input=move |event| write(user_id, event) />
+                <input spellcheck="false" placeholder=session.get().owner().unwrap_or("Optional".into()) prop:value=move || read(user_id) on:input=move |event| write(user_id, event) />
             </label>
             {json_field("Session state", "{\"plan\": \"pro\"}", |options| &mut options.session_state)}
             {json_field("Dependencies", "{\"region\": \"eu\"}", |options| &mut options.dependencies)}

@@ -16,6 +16,12 @@ pub fn ServerForm(#[prop(optional)] token_only: bool) -> impl IntoView {
         let known = app.connection.address.get().or(app.settings.recent_servers.get_untracked().into_iter().next());
         address.set(known.map_or(SUGGESTED[0].into(), |server| server.short()));
     });
+    let with_token = Memo::new(move |_| Address::parse(&address.get()).ok().filter(|server| app.has_token(server)));
+    Effect::new(move || {
+        if let Some(server) = with_token.get() {
+            remember.set(app.remembers_token(&server));
+        }
+    });
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
         let parsed = Address::parse(&address.get()).and_then(|server| Ok((server, parse_token(&token.get())?)));

@@ -11,6 +11,7 @@ pub fn ConnectionStatus() -> impl IntoView {
         let (tone, word, icon) = match app.connection.phase.get() {
             Phase::Disconnected => ("idle", "Disconnected", Some(LuUnplug)),
             Phase::Connecting => ("input", "Connecting", None),
+            Phase::Connected if app.connection.is_silent.get() => ("failed", "Not answering", Some(LuUnplug)),
             Phase::Connected => ("live", "Connected", Some(LuCircleCheck)),
             Phase::Failed(_) => ("failed", "Connection error", Some(LuCircleAlert)),
         };

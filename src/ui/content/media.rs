@@ -78,7 +78,7 @@ pub fn MediaView(media: Media) -> impl IntoView {
         match source.get() {
         MediaSource::Bytes(bytes) => view! {
             <small>{size(bytes.len())}</small>
-            <IconButton icon=LuDownload label=format!("Download {}", name.get_value()) on:click=move |_| download(&name.get_value(), &bytes) />
+            <IconButton icon=LuDownload label=format!("Download {}", name.get_value()) on_click=move |_| download(&name.get_value(), &bytes) />
         }
         .into_any(),
         // Its address could carry data out, so nothing is fetched unasked.

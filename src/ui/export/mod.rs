@@ -7,7 +7,7 @@ use super::widgets::figures::count;
 use super::widgets::{Attempt, Check, Control, Field, FormDialog};
 use crate::agno::component::slug;
 use crate::agno::error::ApiError;
-use crate::agno::redact::Included;
+use crate::agno::export::Included;
 use crate::agno::secret::without_token;
 use crate::browser::files::{download, download_blob, gather};
 use crate::model::{Recorded, RunFile, TurnId};
@@ -44,8 +44,8 @@ pub fn export_dialog(turn: TurnId, on_close: Callback<()>) -> AnyView {
     };
     let on_submit = Callback::new(move |()| {
         let (archive, turns) = (archive.get_value(), turns());
-        let first =
-            chat.peek(|all| turns.first().map(|turn| slug(&all[*turn].prompt.chars().take(48).collect::<String>())));
+        let prompt = chat.peek(|all| turns.first().map(|turn| without_token(&all[*turn].prompt, &archive.token())));
+        let first = prompt.map(|prompt| slug(&prompt.chars().take(48).collect::<String>()));
         let name = first.filter(|name| !name.is_empty()).unwrap_or_else(|| "run".into());
         if is_markdown.get() {
             download(
@@ -90,6 +90,9 @@ pub fn export_dialog(turn: TurnId, on_close: Callback<()>) -> AnyView {
             {move || (!is_markdown.get()).then(|| view! {
                 <Check label="Include system prompts" value=system_prompts />
                 <Check label="Include attachments" value=attachments />
+                <Show when=move || system_prompts.get()>
+                    <small>"Prompts are saved as the model saw them, with any dependencies, memories or knowledge that the server added."</small>
+                </Show>
             })}
             <small>"It never includes your token."</small>
         </FormDialog>

@@ -8,7 +8,7 @@ mod state;
 use leptos::prelude::*;
 
 use super::process::Directory;
-use super::widgets::{Attempt, Dialog, Form, Tabs, waiting};
+use super::widgets::{Attempt, Dialog, Form, Tabs, button, waiting};
 use crate::json::Json;
 use crate::model::{Recorded, RunId};
 use crate::state::{Archive, Chat};
@@ -29,23 +29,23 @@ pub fn inspector(run: RunId, on_close: Callback<()>) -> AnyView {
     // The turn, and then the one before it. The server writes a run's rows when it ends or pauses.
     let fetched = RwSignal::new_local(None::<Vec<Recorded>>);
     let is_active = Memo::new(move |_| chat.outline(turn, |all| all.root(turn).status.is_active()));
-    let due = StoredValue::new(None);
+    let due = RwSignal::new(None);
     Effect::new(move || {
-        if !attempt.is_busy.get() && due.get_value() != Some(is_active.get()) {
-            due.set_value(Some(is_active.get()));
+        if !attempt.is_busy.get() && due.get() != Some(is_active.get()) {
+            due.set(Some(is_active.get()));
             let (archive, turns) = (archive.get_value(), Vec::from_iter([turn].into_iter().chain(earlier)));
             attempt.run(async move {
-                let outcome = archive.fetch(&turns).await;
-                fetched.try_set(Some(
-                    outcome.clone().unwrap_or_else(|_| turns.iter().map(|turn| archive.peek(*turn)).collect()),
-                ));
-                outcome.map(drop)
+                fetched.try_set(Some(archive.fetch(&turns).await?));
+                Ok(())
             });
         }
     });
     let panel = move |tab| {
         let at_hand = archive.get_value().peek(turn);
         let when_fetched = move || {
+            if !attempt.mistakes.with(Vec::is_empty) {
+                return view! { <p>{button("", "Try again", move || due.set(None))}</p> }.into_any();
+            }
             let Some(turns) = fetched.get() else { return waiting("Reading what the server stored") };
             untrack(|| match tab {
                 Tab::Model => messages::view(run, &turns[0], earlier.is_some()),

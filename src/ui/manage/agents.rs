@@ -10,8 +10,8 @@ use super::{Stock, gaps};
 use crate::agno::component::Blueprint;
 use crate::agno::entity::Kind;
 use crate::agno::manage::Remote;
-use crate::state::{App, Listing};
-use crate::ui::widgets::{Face, Paged, button, facts, matches_search, note, search_box, tag};
+use crate::state::{App, Listing, is_match};
+use crate::ui::widgets::{Face, Paged, button, facts, note, search_box, tag};
 
 #[component]
 pub fn Agents() -> impl IntoView {
@@ -19,8 +19,7 @@ pub fn Agents() -> impl IntoView {
     let listings = Memo::new(move |_| inventory.get().listings());
     let shown = Memo::new(move |_| {
         let typed = typed.get();
-        listings
-            .with(|all| (0..all.len()).filter(|at| matches_search(&all[*at].keywords(), &typed)).collect::<Vec<_>>())
+        listings.with(|all| (0..all.len()).filter(|at| is_match(&all[*at].keywords(), &typed)).collect::<Vec<_>>())
     });
     // By key, so that the dialog outlives a refresh and closes when its subject is deleted.
     let opened = RwSignal::new(None);

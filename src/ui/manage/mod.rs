@@ -46,7 +46,7 @@ pub fn ManagePage(page: Page) -> impl IntoView {
             <div class="manage">
                 <div class="row">
                     <h2>{if page == Page::Agents { "Agents" } else { "MCP servers" }}</h2>
-                    <IconButton icon=LuRefreshCw label="Refresh" on:click=move |_| app.discover() />
+                    <IconButton icon=LuRefreshCw label="Refresh" on_click=move |_| app.discover() />
                 </div>
                 {body}
             </div>

@@ -33,7 +33,7 @@ pub fn server_form(server: Server, on_close: Callback<()>) -> AnyView {
             <div class="row">
                 <input aria-label="Header name" placeholder="Authorization" spellcheck="false" bind:value=name />
                 <input type="password" aria-label="Header value" autocomplete="off" placeholder=if is_stored { "Set. Type to replace it" } else { "Value" } bind:value=value />
-                <IconButton icon=LuX label="Remove header" on:click=move |_| headers.update(|all| all.retain(|other| other.0 != name)) />
+                <IconButton icon=LuX label="Remove header" on_click=move |_| headers.update(|all| all.retain(|other| other.0 != name)) />
             </div>
         }
     };

@@ -7,8 +7,8 @@ use super::actions::save;
 use crate::agno::component::{Blueprint, Pick, TEAM_MODES, slug};
 use crate::agno::entity::Kind;
 use crate::agno::registry::Model;
-use crate::state::App;
-use crate::ui::widgets::{Attempt, Control, Field, FormDialog, matches_search, search_box};
+use crate::state::{App, is_match};
+use crate::ui::widgets::{Attempt, Control, Field, FormDialog, search_box};
 
 /// More options than this get a search box.
 const FEW: usize = 8;
@@ -136,7 +136,7 @@ fn picker(
             });
         };
         view! {
-            <label class="check" hidden=move || !matches_search(&words, &typed.get())>
+            <label class="check" hidden=move || !is_match(&words, &typed.get())>
                 <input type="checkbox" checked=is_picked on:change=toggle /><span class="cut">{label}" "<small>{group}</small></span>
             </label>
         }

@@ -3,16 +3,16 @@ use leptos::prelude::*;
 use super::Stock;
 use crate::agno::manage::Server;
 use crate::agno::registry::ToolSpec;
-use crate::ui::widgets::{matches_search, note, search_box, tag};
+use crate::state::is_match;
+use crate::ui::widgets::{note, search_box, tag};
 
 /// The tools of each server, and who uses them.
 #[component]
 pub fn Tools(servers: Memo<Vec<Server>>) -> impl IntoView {
     let (inventory, typed) = (Stock::get(), RwSignal::new(String::new()));
     let group = move |server: &Server| {
-        let is_wanted = |tool: &&ToolSpec| {
-            matches_search(&format!("{} {} {}", server.name, tool.name, tool.description), &typed.get())
-        };
+        let is_wanted =
+            |tool: &&ToolSpec| is_match(&format!("{} {} {}", server.name, tool.name, tool.description), &typed.get());
         let row = |tool: &ToolSpec| {
             let users = inventory.get().users_of(&server.name, &tool.name);
             view! {

@@ -22,14 +22,14 @@ pub fn ArtifactList(artifacts: Memo<Vec<Artifact>>) -> impl IntoView {
     }
 }
 
-fn describe(kind: ArtifactKind) -> (&'static str, icondata_core::Icon, &'static str) {
+fn describe(kind: ArtifactKind) -> (&'static str, icondata_core::Icon) {
     match kind {
-        ArtifactKind::Text => ("Text", LuType, "txt"),
-        ArtifactKind::Markdown => ("Markdown", LuFileText, "md"),
-        ArtifactKind::Json => ("JSON", LuBraces, "json"),
-        ArtifactKind::File => ("File", LuFile, ""),
-        ArtifactKind::Image => ("Image", LuImage, ""),
-        ArtifactKind::Link => ("Link", LuLink, ""),
+        ArtifactKind::Text => ("Text", LuType),
+        ArtifactKind::Markdown => ("Markdown", LuFileText),
+        ArtifactKind::Json => ("JSON", LuBraces),
+        ArtifactKind::File => ("File", LuFile),
+        ArtifactKind::Image => ("Image", LuImage),
+        ArtifactKind::Link => ("Link", LuLink),
     }
 }
 
@@ -37,10 +37,10 @@ fn describe(kind: ArtifactKind) -> (&'static str, icondata_core::Icon, &'static 
 fn ArtifactCard(artifact: Artifact) -> impl IntoView {
     let (chat, focus) = (Chat::get(), Focus::get());
     let (title, kind, body) = chat.peek(|all| all.open_artifact(artifact));
-    let (label, icon, extension) = describe(kind);
+    let (label, icon) = describe(kind);
     let turn = chat.peek(|all| all[artifact.producer].turn);
     let is_incomplete = Memo::new(move |_| chat.outline(turn, |all| all.is_incomplete(artifact)));
-    let (preview, actions) = (preview(kind, &body), actions(&body, format!("{title}.{extension}"), &title));
+    let (preview, actions) = (preview(kind, &body), actions(kind, &body, &title));
     let (is_large, title, body) = (RwSignal::new(false), StoredValue::new(title), StoredValue::new(body));
     view! {
         <article class="artifact" aria-label=title.get_value()>
@@ -92,13 +92,17 @@ fn preview(kind: ArtifactKind, body: &Body) -> AnyView {
     }
 }
 
-fn actions(body: &Body, file_name: String, title: &str) -> AnyView {
+fn actions(kind: ArtifactKind, body: &Body, title: &str) -> AnyView {
     let copy = |text: Callback<(), String>| view! { <CopyButton label=format!("Copy {title}") text /> };
-    let save = |save: Callback<()>| view! { <IconButton icon=LuDownload label=format!("Download {title}") on:click=move |_| save.run(()) /> };
+    let save = |save: Callback<()>| view! { <IconButton icon=LuDownload label=format!("Download {title}") on_click=move |_| save.run(()) /> };
     match body.clone() {
         Body::Value(value) => {
-            let text = Callback::new(move |()| value.json().display());
-            (copy(text), save(Callback::new(move |()| download(&file_name, text.run(()).as_bytes())))).into_any()
+            let (copied, stem) = (value.clone(), title.to_owned());
+            let write = move |()| {
+                let (extension, text) = kind.file_of(&value);
+                download(&format!("{stem}.{extension}"), text.as_bytes());
+            };
+            (copy(Callback::new(move |()| copied.json().display())), save(Callback::new(write))).into_any()
         }
         Body::Link(Reference { url, excerpt, title }) => {
             let text = url.or(excerpt).unwrap_or(title);

@@ -57,7 +57,7 @@ fn RunPicker(turn: Memo<Option<TurnId>>) -> impl IntoView {
     let neighbour = move |by: isize| chat.turns(|turns| turns.get(place.get().0.checked_add_signed(by)?).copied());
     let step = move |icon, label: &'static str, by| {
         let go = move |_| _ = neighbour(by).map(|turn| focus.select(Some(turn), Scope::All));
-        view! { <IconButton icon label attr:aria-disabled=aria(move || neighbour(by).is_none()) on:click=go /> }
+        view! { <IconButton icon label disabled=Signal::derive(move || neighbour(by).is_none()) on_click=go /> }
     };
     view! {
         <div class="row run-picker">

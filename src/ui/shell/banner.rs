@@ -15,8 +15,7 @@ pub fn Banners() -> impl IntoView {
         if deployment.server.as_ref() == Some(&server) {
             return deployment.notice.map(|notice| (LuInfo, notice));
         }
-        let is_known = app.settings.recent_servers.with(|recent| recent.contains(&server));
-        (!is_known).then(|| (LuLink, format!("The link chose the server {}.", server.short())))
+        (!app.has_entered(&server)).then(|| (LuLink, format!("The link chose the server {}.", server.short())))
     };
     let counts = Memo::new(move |_| (app.mark_counts()[0], app.marks.fragile()));
     let live = move || {

@@ -1,16 +1,14 @@
 //! What the palette lists, and what choosing it does.
 
 use leptos::prelude::*;
-use wasm_bindgen_futures::spawn_local;
 use web_sys::KeyboardEvent;
 
 use super::palette::{Open, shown};
 use super::pick_recording;
-use crate::agno::session::SessionEntry;
-use crate::browser::clock::Sleep;
-use crate::state::{App, Focus, Instrument, Page, Route, Theme};
+use crate::state::{App, Focus, Instrument, ListPhase, Page, Route, SessionList, Theme, is_match};
+use crate::ui::sidebar::search_note;
 use crate::ui::widgets::figures::clip;
-use crate::ui::widgets::{aria, matches_search, note};
+use crate::ui::widgets::{aria, note, waiting};
 
 const MAX_SHOWN: usize = 50;
 
@@ -39,7 +37,7 @@ struct Command {
 fn actions(app: App, focus: Option<Focus>) -> Vec<Command> {
     let has_run = focus.is_some_and(|focus| focus.turn().is_some());
     let actions = [
-        (app.catalog().is_some(), "New chat", Action::Go(app.route_to(app.list_scope(), None))),
+        (app.catalog().is_some(), "New chat", Action::Go(app.route_to(app.list.scope.get(), None))),
         (has_run, "Find in conversation", Action::Find),
         (has_run, "Inspect run", Action::Inspect),
         (has_run, "Export run", Action::Export),
@@ -82,21 +80,9 @@ pub fn Commands(open: RwSignal<Option<Open>>, typed: RwSignal<String>) -> impl I
     let (app, focus) = (App::get(), shown(expect_context()));
     let (input, at, inventory) = (NodeRef::<leptos::html::Input>::new(), RwSignal::new(0_usize), app.use_inventory());
     Effect::new(move |_| input.get().map(|input| input.focus()));
-    let sessions = RwSignal::new(Vec::<SessionEntry>::new());
-    Effect::new(move || {
-        let name = typed.get();
-        at.set(0);
-        spawn_local(async move {
-            Sleep::new(if name.is_empty() { 0 } else { 200 }).await;
-            if name.is_empty() || typed.try_get_untracked().as_ref() == Some(&name) {
-                let mut found = app.search_sessions(Some(name.trim()).filter(|name| !name.is_empty())).await;
-                sessions.try_update(|known| {
-                    found.retain(|entry| known.iter().all(|other| other.id != entry.id));
-                    known.extend(found);
-                });
-            }
-        });
-    });
+    let sessions = SessionList::new(Signal::stored(None), typed);
+    sessions.keep_current(app);
+    Effect::watch(move || typed.track(), move |(), _, _| at.set(0), false);
     let commands = Memo::new(move |_| {
         let entities =
             app.catalog().map(|catalog| catalog.entities.clone()).unwrap_or_default().into_iter().map(|entity| {
@@ -107,12 +93,12 @@ pub fn Commands(open: RwSignal<Option<Open>>, typed: RwSignal<String>) -> impl I
                 let (kind, keywords) = (entity.key.kind.name(), format!("{} {labels}", entity.key.id));
                 Command { label: entity.name, kind, keywords, action: Action::Go(app.route_to(Some(entity.key), None)) }
             });
-        let sessions = sessions.get().into_iter().map(|entry| {
+        let sessions = sessions.matching().into_iter().map(|entry| {
             let action = Action::Go(app.route_to(Some(entry.entity), Some(entry.id)));
             Command { label: clip(&entry.name, 200), kind: "session", keywords: String::new(), action }
         });
         let is_wanted =
-            |it: &Command| typed.with(|typed| matches_search(&[&it.label, it.kind, &it.keywords].join(" "), typed));
+            |it: &Command| typed.with(|typed| is_match(&[&it.label, it.kind, &it.keywords].join(" "), typed));
         entities.chain(actions(app, focus)).chain(sessions).filter(is_wanted).take(MAX_SHOWN).collect::<Vec<_>>()
     });
     let choose =
@@ -139,6 +125,13 @@ pub fn Commands(open: RwSignal<Option<Open>>, typed: RwSignal<String>) -> impl I
         }
     };
     let is_empty = move || commands.with(Vec::is_empty);
+    let foot = move || match sessions.phase.get() {
+        ListPhase::Loading if app.catalog().is_some() => {
+            sessions.is_searching().then(|| waiting("Searching the sessions"))
+        }
+        ListPhase::Failed(error) => Some(note(format!("Sessions could not be searched. {error}"))),
+        _ => search_note(sessions).or_else(|| is_empty().then(|| note("Nothing matches that."))),
+    };
     view! {
         <input
             node_ref=input
@@ -153,6 +146,6 @@ pub fn Commands(open: RwSignal<Option<Open>>, typed: RwSignal<String>) -> impl I
             on:keydown=on_key
         />
         <ul id="commands" role="listbox" aria-label="Matches" hidden=is_empty>{move || commands.get().into_iter().enumerate().map(option).collect_view()}</ul>
-        {move || is_empty().then(|| note("Nothing matches that."))}
+        {foot}
     }
 }

@@ -36,10 +36,10 @@ pub fn Header() -> impl IntoView {
         <header class="header">
             <div class="brand">
                 <span class="on-wide">
-                    <IconButton icon=LuPanelLeft label="Sidebar" attr:aria-expanded=aria(move || !collapsed.get()) on:click=move |_| collapsed.set(!collapsed.get()) />
+                    <IconButton icon=LuPanelLeft label="Sidebar" expanded=Signal::derive(move || !collapsed.get()) on_click=move |_| collapsed.set(!collapsed.get()) />
                 </span>
                 <span class="on-narrow">
-                    <IconButton icon=LuMenu label="Menu" attr:aria-expanded=aria(move || drawer.get()) on:click=move |_| drawer.set(!drawer.get()) />
+                    <IconButton icon=LuMenu label="Menu" expanded=Signal::derive(move || drawer.get()) on_click=move |_| drawer.set(!drawer.get()) />
                 </span>
                 <h1 class="cut"><a href=move || app.route_to(None, None).query()>{app.deployment.get_value().title}</a></h1>
             </div>
@@ -47,16 +47,16 @@ pub fn Header() -> impl IntoView {
             <div class="end row">
                 <ConnectionStatus />
                 <Palette />
-                <span class="on-wide"><IconButton icon=LuFolderOpen label="Open a recording" on:click=|_| pick_recording() /></span>
+                <span class="on-wide"><IconButton icon=LuFolderOpen label="Open a recording" on_click=|_| pick_recording() /></span>
                 <span class="notify row">{notifications::are_available().then(NotifyButton)}</span>
                 <ThemeButton />
                 <span class="panel-toggle">
                     <IconButton
                         icon=LuPanelRight
                         label="Run details"
-                        attr:disabled=has_no_panel
-                        attr:aria-expanded=aria(move || !panel_collapsed.get())
-                        on:click=move |_| panel_collapsed.set(!panel_collapsed.get())
+                        disabled=Signal::derive(has_no_panel)
+                        expanded=Signal::derive(move || !panel_collapsed.get())
+                        on_click=move |_| panel_collapsed.set(!panel_collapsed.get())
                     />
                 </span>
             </div>

@@ -59,7 +59,7 @@ pub fn Palette() -> impl IntoView {
         .forget();
     let dialog = move || open.get().map(|own| dialog(own, open)).into_any();
     view! {
-        <IconButton icon=LuSearch label="Search and commands" attr:aria-keyshortcuts="Control+K Meta+K" on:click=move |_| open.set(Some(Open::Palette)) />
+        <IconButton icon=LuSearch label="Search and commands" keys="Control+K Meta+K" on_click=move |_| open.set(Some(Open::Palette)) />
         {dialog}
     }
 }

@@ -1,5 +1,6 @@
 use leptos::prelude::*;
 
+use super::row::display_name;
 use crate::agno::session::SessionEntry;
 use crate::state::App;
 use crate::ui::widgets::figures::count;
@@ -9,6 +10,8 @@ use crate::ui::widgets::{Attempt, FormDialog};
 pub fn DeleteDialog(doomed: Vec<SessionEntry>, on_close: Callback<()>) -> impl IntoView {
     let app = App::get();
     let title = format!("Delete {}?", count(doomed.len(), "session"));
+    let names =
+        doomed.iter().map(|entry| view! { <li class="cut" dir="auto">{display_name(entry)}</li> }).collect_view();
     let attempt = Attempt::default();
     let on_submit = Callback::new(move |()| {
         let doomed = doomed.clone();
@@ -16,6 +19,7 @@ pub fn DeleteDialog(doomed: Vec<SessionEntry>, on_close: Callback<()>) -> impl I
     });
     view! {
         <FormDialog title action="Delete" attempt on_submit on_close>
+            <ul class="doomed box" tabindex="0" aria-label="Sessions to delete">{names}</ul>
             <p>"The conversations are removed from the server. This cannot be undone."</p>
         </FormDialog>
     }

@@ -20,7 +20,7 @@ pub fn describe(entity: &Entity) -> String {
 pub fn Entities() -> impl IntoView {
     let app = App::get();
     let groups = [(Kind::Agent, "Agents"), (Kind::Team, "Teams"), (Kind::Workflow, "Workflows")];
-    let (list, chosen) = (NodeRef::<leptos::html::Nav>::new(), Memo::new(move |_| app.list_scope()));
+    let (list, chosen) = (NodeRef::<leptos::html::Nav>::new(), Memo::new(move |_| app.list.scope.get()));
     Effect::new(move |_| {
         chosen.track();
         let list = list.get()?;
@@ -40,8 +40,9 @@ pub fn Entities() -> impl IntoView {
 fn group(app: App, catalog: &Catalog, kind: Kind, title: &'static str) -> Option<AnyView> {
     let rows: Vec<_> =
         catalog.entities.iter().filter(|entity| entity.key.kind == kind).map(|entity| row(app, entity)).collect();
-    let gap = catalog.gaps.iter().find(|(gap, _)| *gap == kind);
-    let gap = gap.map(|(_, error)| view! { <p class="mistake">{format!("{title} could not be listed. {error}")}</p> });
+    let gap = catalog
+        .gap(kind)
+        .map(|error| view! { <p class="mistake">{format!("{title} could not be listed. {error}")}</p> });
     (!rows.is_empty() || gap.is_some()).then(|| view! { <h2>{title}</h2> {gap} {rows} }.into_any())
 }
 

@@ -11,6 +11,7 @@ use leptos::prelude::*;
 
 pub use entities::describe;
 pub use row::mark_tone;
+pub use sessions::search_note;
 
 use super::composer::focus_composer;
 use super::later::WELCOME;
@@ -23,7 +24,7 @@ pub fn Sidebar() -> impl IntoView {
     let (app, Drawer(drawer)) = (App::get(), expect_context());
     let is_connected = Memo::new(move |_| app.catalog().is_some());
     let new_chat = move |_| {
-        app.go(app.route_to(app.list_scope(), None), app.route.with(|route| route.session.is_none()));
+        app.go(app.route_to(app.list.scope.get(), None), app.route.with(|route| route.session.is_none()));
         drawer.set(false);
         focus_composer();
     };
@@ -37,7 +38,7 @@ pub fn Sidebar() -> impl IntoView {
     };
     view! {
         <div class="rail">
-            <IconButton icon=LuPlus label="New chat" on:click=new_chat />
+            <IconButton icon=LuPlus label="New chat" on_click=new_chat />
             {marks}
         </div>
         <aside class="sidebar" aria-label="Sidebar">
@@ -63,7 +64,7 @@ fn ServerSection() -> impl IntoView {
                 <span class="cut">{move || app.connection.address.get().map(|server| server.short())}</span>
                 <Chevron />
             </button>
-            <IconButton icon=LuRefreshCw label="Refresh agents and teams" on:click=move |_| app.discover() />
+            <IconButton icon=LuRefreshCw label="Refresh agents and teams" on_click=move |_| app.discover() />
         </div>
         <Folded open>{move || WELCOME.get().map(|views| untrack(views.server_form)).into_any()}</Folded>
     }

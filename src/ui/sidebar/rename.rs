@@ -20,7 +20,7 @@ pub fn Rename(entry: SessionEntry, on_done: Callback<()>) -> impl IntoView {
         spawn_local(async move {
             match app.rename_session(entry, name).await {
                 Ok(()) => _ = on_done.try_run(()),
-                Err(error) => _ = failure.try_set(Some(format!("Not renamed. {error}"))),
+                Err(error) => _ = failure.try_set(Some(error.explain("renamed"))),
             }
         });
     };

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use super::sessions::Row;
 
+use crate::agno::session::SessionEntry;
 use crate::browser::clock;
 use crate::state::{App, Mark};
 use crate::ui::later::EXTRAS;
@@ -18,6 +19,10 @@ pub fn mark_tone(mark: Mark) -> &'static str {
         Mark::Input => "input",
         Mark::Unread => "unread",
     }
+}
+
+pub fn display_name(entry: &SessionEntry) -> String {
+    if entry.name.trim().is_empty() { "Untitled".into() } else { clip(&entry.name, 200) }
 }
 
 #[component]
@@ -34,19 +39,17 @@ pub fn MarkIcon(mark: Mark) -> impl IntoView {
 #[component]
 pub fn SessionRow(first: Row, rows: Memo<Vec<Row>>, ticked: RwSignal<BTreeSet<String>>) -> impl IntoView {
     let app = App::get();
-    let id = StoredValue::new(first.0.id.clone());
+    let id = StoredValue::new(first.entry.id.clone());
     let row = Memo::new(move |_| {
-        rows.with(|rows| rows.iter().find(|(entry, _)| entry.id == first.0.id).unwrap_or(&first).clone())
+        rows.with(|rows| rows.iter().find(|row| row.entry.id == first.entry.id).unwrap_or(&first).clone())
     });
-    let mark = move || row.with(|(_, mark)| *mark);
-    let name = move || {
-        row.with(|(entry, _)| if entry.name.trim().is_empty() { "Untitled".into() } else { clip(&entry.name, 200) })
-    };
+    let mark = move || row.with(|row| row.mark);
+    let name = move || row.with(|row| display_name(&row.entry));
     let is_active = Memo::new(move |_| app.route.with(|route| route.session == Some(id.get_value())));
-    let href = move || app.route_to(Some(row.get().0.entity), Some(id.get_value())).query();
+    let href = move || app.route_to(Some(row.get().entry.entity), Some(id.get_value())).query();
     let state = move || match mark() {
         Some(mark) => view! { <MarkIcon mark /> {mark.word()} }.into_any(),
-        None => row.with(|(entry, _)| clock::day(clock::parse(&entry.updated_at))).into_any(),
+        None => row.with(|row| clock::day(clock::parse(&row.entry.updated_at))).into_any(),
     };
     let tick = move |event| {
         let is_ticked = event_target_checked(&event);
@@ -61,7 +64,7 @@ pub fn SessionRow(first: Row, rows: Memo<Vec<Row>>, ticked: RwSignal<BTreeSet<St
     });
     let rename = move || {
         let extras = renaming.get().then(|| EXTRAS.get()).flatten();
-        extras.map(|extras| (extras.rename)(row.get_untracked().0, end_renaming)).into_any()
+        extras.map(|extras| (extras.rename)(row.get_untracked().entry, end_renaming)).into_any()
     };
     view! {
         <li class=move || format!("item session {}", mark().map_or("", mark_tone))>
@@ -70,7 +73,7 @@ pub fn SessionRow(first: Row, rows: Memo<Vec<Row>>, ticked: RwSignal<BTreeSet<St
                 <input
                     type="checkbox"
                     aria-label=move || format!("Select {}", name())
-                    disabled=move || mark() == Some(Mark::Live)
+                    disabled=move || !row.with(|row| row.can_be_ticked)
                     prop:checked=move || ticked.with(|ticked| ticked.contains(&id.get_value()))
                     on:change=tick
                 />
@@ -82,7 +85,7 @@ pub fn SessionRow(first: Row, rows: Memo<Vec<Row>>, ticked: RwSignal<BTreeSet<St
                 </span>
                 {move || is_active.get().then(|| view! { <span class="tag team end">"Active"</span> })}
             </a>
-            <IconButton icon=LuPencil label=Signal::derive(move || format!("Rename {}", name())) on:click=move |_| renaming.set(true) />
+            <IconButton icon=LuPencil label=Signal::derive(move || format!("Rename {}", name())) on_click=move |_| renaming.set(true) />
             {rename}
         </li>
     }

@@ -1,14 +1,16 @@
 //! The line under an answer: its figures, and what can be done with it.
 
+use std::rc::Rc;
+
+use futures::future::LocalBoxFuture;
 use icondata_lu::{LuDownload, LuGitCompareArrows, LuGitFork, LuRefreshCw, LuRotateCcw};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use super::ending::Badge;
 use crate::agno::entity::Kind;
-use crate::agno::routes::Continuation;
 use crate::model::{RunId, Status, TurnId};
-use crate::state::{App, Chat, Focus, Instrument, SessionHandle};
+use crate::state::{App, Chat, Focus, Instrument, Session, SessionHandle};
 use crate::ui::widgets::{CopyButton, IconButton, button};
 
 #[component]
@@ -26,7 +28,7 @@ pub fn Footer(turn: TurnId, run: RunId) -> impl IntoView {
                 <span class="end row">
                     {chat.peek(|all| !all.answer(run).is_empty()).then(|| view! { <CopyButton label="Copy answer" text=move || chat.peek(|all| all.answer(run)) /> })}
                     {compare_buttons(turn)}
-                    <IconButton icon=LuDownload label="Export run" on:click=move |_| focus.instrument.set(Some(Instrument::Export(turn))) />
+                    <IconButton icon=LuDownload label="Export run" on_click=move |_| focus.instrument.set(Some(Instrument::Export(turn))) />
                     {move || session.filter(|_| can_redo.get()).map(|session| view! { <Redo session turn /> })}
                 </span>
             </div>
@@ -61,7 +63,7 @@ fn compare_buttons(turn: TurnId) -> Option<AnyView> {
     let pick = move |_| app.compared.update(|picked| picked.push(digest(turn)));
     let buttons = view! {
         {chat.peek(|all| all[turn].replaces).map(with_replaced)}
-        <IconButton icon=LuGitCompareArrows label="Compare" on:click=pick />
+        <IconButton icon=LuGitCompareArrows label="Compare" on_click=pick />
     };
     Some(buttons.into_any())
 }
@@ -77,20 +79,29 @@ fn Redo(session: SessionHandle, turn: TurnId) -> impl IntoView {
     if !session.get().is_v3 {
         return view! { <small>"Regenerate and fork need Agno 3"</small> }.into_any();
     }
-    let is_forking = RwSignal::new(false);
-    let fork = move |_| {
-        let session = session.get();
-        is_forking.set(true);
-        spawn_local(async move {
-            session.fork().await;
-            is_forking.try_set(false);
-        });
+    let is_asking = RwSignal::new(false);
+    let perform = move |action: fn(Rc<Session>, TurnId) -> LocalBoxFuture<'static, ()>| {
+        move |_| {
+            let work = action(session.get(), turn);
+            is_asking.set(true);
+            spawn_local(async move {
+                work.await;
+                is_asking.try_set(false);
+            });
+        }
     };
-    let is_busy = move || !session.get().can_send() || is_forking.get();
+    let regenerate = perform(|session, turn| Box::pin(async move { session.regenerate(turn).await }));
+    let rerun = perform(|session, turn| Box::pin(async move { session.send_again(turn).await }));
+    let fork = perform(|session, _| Box::pin(async move { session.fork().await }));
+    let disabled = Signal::derive(move || !session.get().can_send() || is_asking.get());
+    let app = App::get();
+    // A factory would be asked without its input, and its sessions cannot be forked.
+    let is_factory =
+        move || app.catalog().is_some_and(|it| it.entity(&session.get().entity()).is_some_and(|it| it.is_factory));
     view! {
-        <IconButton icon=LuRefreshCw label="Regenerate" attr:disabled=is_busy on:click=move |_| session.get().redo(turn, Continuation::Regenerate) />
-        <IconButton icon=LuRotateCcw label="Rerun with tools" attr:disabled=is_busy on:click=move |_| session.get().redo(turn, Continuation::Rerun) />
-        <IconButton icon=LuGitFork label="Fork session" attr:disabled=is_busy on:click=fork />
+        <Show when=move || !is_factory()><IconButton icon=LuRefreshCw label="Regenerate" disabled on_click=regenerate /></Show>
+        <IconButton icon=LuRotateCcw label="Rerun with tools" disabled on_click=rerun />
+        <Show when=move || !is_factory()><IconButton icon=LuGitFork label="Fork session" disabled on_click=fork /></Show>
     }
     .into_any()
 }

@@ -2,11 +2,15 @@
 
 use leptos::prelude::*;
 
-use crate::agno::event::Metrics;
-use crate::model::{RunId, Status};
+use wasm_bindgen_futures::spawn_local;
+
+use crate::agno::entity::Kind;
+use crate::model::views::Elapsed;
+use crate::model::{RunId, Status, TurnId};
 use crate::state::{Chat, SessionHandle};
+use crate::ui::composer::focus_composer;
 use crate::ui::widgets::figures::{count, duration};
-use crate::ui::widgets::{Notice, Tone, note, tag};
+use crate::ui::widgets::{Notice, Tone, button, elapsed_text, note, tag};
 
 pub fn error_text(error: &str) -> String {
     if error.trim().is_empty() { "It failed, and the server gave no reason.".into() } else { error.to_owned() }
@@ -18,7 +22,14 @@ pub fn Ending(run: RunId) -> impl IntoView {
     let turn = chat.peek(|all| all[run].turn);
     let status = Memo::new(move |_| chat.run(run, |run| run.status.clone()));
     let retry = move || {
-        session.map(|session| view! { <button type="button" disabled=move || !session.get().can_send() on:click=move |_| session.get().retry(turn)>"Retry"</button> })
+        let session = session?;
+        let send_again = move |_| {
+            let session = session.get();
+            spawn_local(async move { session.send_again(turn).await });
+        };
+        Some(
+            view! { <button type="button" disabled=move || !session.get().can_send() on:click=send_again>"Retry"</button> },
+        )
     };
     let check_again = move || {
         let session = session.filter(|session| session.get().is_v3)?;
@@ -42,22 +53,55 @@ pub fn Ending(run: RunId) -> impl IntoView {
     }
 }
 
-/// Duration, time to the first token, tokens and model.
+/// AgentOS leaves a turn that did not complete out of the model's history, and one whose regeneration did not.
+#[component]
+pub fn Forgotten(turn: TurnId) -> impl IntoView {
+    let chat = Chat::get();
+    let session = SessionHandle::find()?;
+    let why = Memo::new(move |_| {
+        let (root, is_forgotten) = chat.turn(turn, |turn| (turn.root, turn.is_forgotten));
+        let is_cut_short = chat.run(root, |run| {
+            matches!(run.status, Status::Cancelled | Status::Failed(_) | Status::Interrupted) && !run.is(Kind::Workflow)
+        });
+        match (is_cut_short, is_forgotten) {
+            (true, _) => Some("The model will not see this turn."),
+            (false, true) => {
+                Some("A regeneration of this answer did not finish, so the model no longer sees this turn.")
+            }
+            (false, false) => None,
+        }
+    });
+    let quote = move || {
+        session.get().draft.prepend(&chat.peek(|all| all.quote(turn)));
+        focus_composer();
+    };
+    Some(move || {
+        let why = why.get()?;
+        Some(view! { <p class="row wrap unseen">{why}{button("quiet", "Quote it in my message", quote)}</p> })
+    })
+}
+
+/// Duration, time to the first token, tokens and model. The tokens are those of its members too.
 #[component]
 pub fn Badge(run: RunId) -> impl IntoView {
     let chat = Chat::get();
-    let facts =
-        Memo::new(move |_| chat.run(run, |run| run.status.has_ended().then(|| (run.metrics, run.model.clone()))));
+    let facts = Memo::new(move |_| {
+        let own = chat.run(run, |run| run.status.has_ended().then(|| (run.metrics, run.model.clone())))?;
+        Some((own, chat.peek(|all| (all.elapsed(run), all.summary(run).tokens))))
+    });
     move || {
-        let (Metrics { seconds, first_token_seconds, total_tokens, input_tokens, output_tokens, .. }, model) =
-            facts.get()?;
+        let ((own, model), (elapsed, tokens)) = facts.get()?;
+        let scope = if tokens == own.total_tokens { "" } else { " in all" };
         let facts = [
-            seconds.map(duration),
-            first_token_seconds.map(|seconds| format!("first token {}", duration(seconds))),
-            total_tokens.map(|tokens| count(tokens as usize, "token")),
+            (elapsed != Elapsed::Unknown).then(|| elapsed_text(elapsed)),
+            own.first_token_seconds.map(|seconds| format!("first token {}", duration(seconds))),
+            tokens.map(|tokens| count(tokens as usize, "token") + scope),
             model,
         ];
-        let split = input_tokens.zip(output_tokens).map(|(input, output)| format!("{input} tokens in, {output} out"));
+        let split = own
+            .input_tokens
+            .zip(own.output_tokens)
+            .map(|(input, output)| format!("Its own: {input} tokens in, {output} out"));
         Some(
             view! { <small class="badge" title=split>{facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")}</small> },
         )

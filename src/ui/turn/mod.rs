@@ -1,7 +1,7 @@
 //! One message from the user, and the run that answers it.
 
 mod actions;
-
+mod attempt;
 mod ending;
 mod parts;
 mod thinking;
@@ -58,6 +58,8 @@ fn Reply(turn: TurnId, run: RunId) -> impl IntoView {
     let link_note = move || match link.get() {
         Link::Normal => None,
         Link::Queued => Some("Queued: four runs already use this browser's connections"),
+        Link::Unconfirmed => Some("No reply. Asking the server whether it arrived…"),
+        Link::Polling => Some("This run cannot be streamed again. It shows when it ends"),
         Link::Reconnecting => Some("Reconnecting…"),
         Link::Stopping => Some("Stopping…"),
     };
@@ -81,6 +83,7 @@ fn Reply(turn: TurnId, run: RunId) -> impl IntoView {
             </Show>
             <div class="link-note" role="status">{move || link_note().map(|note| view! { <span class="tag input">{note}</span> })}</div>
             <ending::Ending run />
+            <ending::Forgotten turn />
             <actions::Footer turn run />
             <actions::Followups turn run />
         </div>

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::attempt::FailedAttempt;
 use super::thinking::Thinking;
 use super::tool::ToolCard;
 use crate::model::{Part, PartId, PartKind, RunId};
@@ -34,6 +35,7 @@ fn part_view(part: PartId, Part { kind, .. }: &Part) -> AnyView {
     match kind {
         PartKind::Text(_) => view! { <GrowingMarkdown part /> }.into_any(),
         PartKind::Reasoning(_) => view! { <Thinking part /> }.into_any(),
+        PartKind::FailedAttempt(text) => view! { <FailedAttempt part text=text.clone() /> }.into_any(),
         PartKind::Tool(_) => view! { <ToolCard part /> <McpLane part /> }.into_any(),
         PartKind::Lane(_) => view! { <Lane part /> }.into_any(),
         PartKind::Pause(_) => view! { <PauseView part /> }.into_any(),

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 
-use crate::agno::tool::error_words;
+use crate::agno::tool::{error_words, read_progress};
 use crate::json::JsonBuf;
 use crate::model::{PartId, Status, Tool, ToolState};
 use crate::state::{Chat, Focus};
@@ -62,8 +62,8 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
 
 #[component]
 fn Progress(report: JsonBuf) -> impl IntoView {
-    let percent = report.json().get("percent").number().map(|percent| percent.clamp(0.0, 100.0));
-    let text = report.json().get("message").some_text().unwrap_or_else(|| one_line(&report));
+    let (percent, message) = read_progress(&report);
+    let text = message.unwrap_or_else(|| one_line(&report));
     view! {
         <div class="tool-progress row">
             {percent.map(|percent| view! { <progress max="100" value=percent.round() as u8 aria-label="Progress"></progress> })}

@@ -46,9 +46,3 @@ pub fn search_box(label: &'static str, placeholder: &'static str, typed: RwSigna
     }
     .into_any()
 }
-
-/// Whether `text` has every word that was typed.
-pub fn matches_search(text: &str, typed: &str) -> bool {
-    let text = text.to_lowercase();
-    typed.to_lowercase().split_whitespace().all(|word| text.contains(word))
-}

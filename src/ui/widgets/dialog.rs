@@ -55,7 +55,7 @@ pub fn Dialog(
         >
             <div class="dialog-head">
                 <h2 class="cut">{title.clone()}</h2>
-                <IconButton icon=LuX label="Close" on:click=move |_| on_close.run(()) />
+                <IconButton icon=LuX label="Close" on_click=move |_| on_close.run(()) />
             </div>
             <div class="dialog-body" tabindex=(form == Form::Wide).then_some("0")>{children()}</div>
         </dialog>

@@ -15,7 +15,7 @@ mod resizer;
 mod status;
 mod tabs;
 
-pub use controls::{button, facts, matches_search, note, search_box, tag, waiting};
+pub use controls::{button, facts, note, search_box, tag, waiting};
 pub use copy::CopyButton;
 pub use dialog::{Dialog, Form};
 pub use elapsed::{RunTime, elapsed_text, ticking_now};

@@ -1,0 +1,245 @@
+//! Follows one run to its end. It says no more of the run than the server has said.
+
+mod delivery;
+mod reading;
+mod stopping;
+mod twins;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use futures::channel::{mpsc, oneshot};
+use futures::future::pending;
+use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+
+pub(super) use self::delivery::{Delivery, Opening, Purpose};
+use super::Session;
+use super::budget::Claim;
+use super::later::READING;
+use super::waiting::first;
+use crate::agno::stored::StoredStatus;
+use crate::browser::clock::Sleep;
+use crate::browser::pieces::NOT_LOADED;
+use crate::browser::waking::Bell;
+use crate::model::{Conversation, Link, Status, TurnId};
+
+/// A run's row can be written a moment after its last event.
+const WAITS_FOR_ROW_MS: [u32; 3] = [0, 300, 1_200];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// Its request has not left the browser.
+    Unsent,
+    Sent,
+    /// The server has the run.
+    Accepted,
+}
+
+pub(super) struct Follower {
+    session: Rc<Session>,
+    turn: TurnId,
+    /// The turn that this one regenerates, until it has taken its place.
+    replaces: Cell<Option<TurnId>>,
+    /// The server's id of that turn's run, under which it streams the regeneration.
+    replaced_run: Option<String>,
+    opening: Option<Opening>,
+    verdict: Cell<Option<oneshot::Sender<Delivery>>>,
+    stop_requests: Cell<Option<mpsc::UnboundedReceiver<()>>>,
+    stage: Cell<Stage>,
+    /// The id that a run in the foreground was told to take.
+    chosen_id: RefCell<Option<String>>,
+    can_resume: Cell<bool>,
+    /// The stream has left something out, which history has.
+    is_partial: Cell<bool>,
+    is_stopping: Cell<bool>,
+    /// Rung when the run's first event has come, and when a request with no reply is to be given up.
+    begun: Bell,
+    abandoned: Bell,
+}
+
+impl Session {
+    /// Resolves when it is known what became of the request, or that this cannot be known now.
+    pub(super) fn launch(
+        self: &Rc<Self>,
+        turn: TurnId,
+        replaces: Option<TurnId>,
+        opening: Opening,
+    ) -> impl Future<Output = Delivery> + use<> {
+        let (verdict, delivery) = oneshot::channel();
+        self.follow(turn, replaces, Some(opening), Some(verdict));
+        async { delivery.await.unwrap_or(Delivery::Withdrawn) }
+    }
+
+    /// Picks up a background run that is already going on.
+    pub(super) fn resume(self: &Rc<Self>, turn: TurnId, replaces: Option<TurnId>) {
+        let was_stopping = self.app.marks.is_stopping(self);
+        self.follow(turn, replaces, None, None);
+        if was_stopping {
+            self.stop();
+        }
+    }
+
+    pub fn stop(&self) {
+        if let Some(requests) = &*self.stop_requests.borrow() {
+            let _ = requests.unbounded_send(());
+        }
+    }
+
+    fn follow(
+        self: &Rc<Self>,
+        turn: TurnId,
+        replaces: Option<TurnId>,
+        opening: Option<Opening>,
+        verdict: Option<oneshot::Sender<Delivery>>,
+    ) {
+        let (stop, stop_requests) = mpsc::unbounded();
+        self.stop_requests.replace(Some(stop));
+        self.running.set(Some(turn));
+        self.outdate_reads();
+        let follower = Follower {
+            session: Rc::clone(self),
+            turn,
+            replaces: Cell::new(replaces),
+            replaced_run: replaces.map(|old| self.live.peek().root(old).wire_id.clone()),
+            verdict: Cell::new(verdict),
+            stop_requests: Cell::new(Some(stop_requests)),
+            stage: Cell::new(if opening.is_some() { Stage::Unsent } else { Stage::Accepted }),
+            chosen_id: RefCell::default(),
+            can_resume: Cell::new(opening.is_none()),
+            is_partial: Cell::new(false),
+            is_stopping: Cell::new(false),
+            begun: Bell::default(),
+            abandoned: Bell::default(),
+            opening,
+        };
+        // That a regeneration is going on is only a guess until its first event.
+        if follower.opening.is_some() || replaces.is_none() {
+            self.app.mark_live(self, follower.can_resume.get());
+        }
+        // Unscoped on purpose: a reply keeps arriving while another session is on screen.
+        spawn_local(async move {
+            match READING.load().await {
+                Some(reading) => (reading.follow)(follower).await,
+                None => follower.release(Delivery::Refused(NOT_LOADED.into())),
+            }
+        });
+    }
+}
+
+impl Follower {
+    pub(super) async fn run(self) {
+        let watching_for_twins = async {
+            self.stop_twins().await;
+            pending().await
+        };
+        let delivery = first(self.deliver_and_read(), first(self.obey_stop(), watching_for_twins)).await;
+        if delivery == Delivery::Accepted {
+            self.finish().await;
+        }
+        self.release(delivery);
+        self.session.save_name().await;
+    }
+
+    async fn deliver_and_read(&self) -> Delivery {
+        let mut stream = None;
+        if let Some(opening) = &self.opening {
+            let claim = self.claim(true).await;
+            self.set_link(Link::Normal);
+            match self.deliver(opening).await {
+                Ok(frames) => stream = frames.map(|frames| (frames, claim)),
+                Err(delivery) => return delivery,
+            }
+            self.verdict.take().map(|verdict| verdict.send(Delivery::Accepted));
+        }
+        self.read_to_end(stream).await;
+        Delivery::Accepted
+    }
+
+    fn update<T>(&self, change: impl FnOnce(&mut Conversation) -> T) -> T {
+        self.session.live.update(change)
+    }
+
+    fn now(&self) -> f64 {
+        self.session.client.clock.now()
+    }
+
+    fn run_id(&self) -> Option<String> {
+        Some(self.session.live.peek().root(self.turn).wire_id.clone()).filter(|id| !id.is_empty())
+    }
+
+    fn is_active(&self) -> bool {
+        self.session.live.peek().root(self.turn).status.is_active()
+    }
+
+    fn set_link(&self, link: Link) {
+        let link = if self.is_stopping.get() { Link::Stopping } else { link };
+        if self.session.live.peek()[self.turn].link != link {
+            self.update(|conversation| conversation.set_link(self.turn, link));
+        }
+    }
+
+    async fn claim(&self, is_new: bool) -> Rc<Claim> {
+        Claim::take(&self.session, is_new, || self.set_link(Link::Queued)).await
+    }
+
+    /// The run is known to be going on, or to have been.
+    fn note_beginning(&self) {
+        if let Some(old) = self.replaces.take() {
+            self.update(|conversation| conversation.replace_turn(old, self.turn));
+        }
+        self.session.app.mark_live(&self.session, self.can_resume.get());
+        self.session.was_stored.update(|was_stored| was_stored || self.can_resume.get());
+        self.session.tell_other_tabs();
+        self.begun.ring();
+    }
+
+    async fn finish(&self) {
+        let was_cut = !self.can_resume.get() && self.is_active() && !self.is_stopping.get();
+        self.complete_from_history().await;
+        self.update(|conversation| {
+            if was_cut && conversation.root(self.turn).status == Status::Cancelled {
+                let why = "The connection dropped, and this server ends such a run with its connection.";
+                conversation.warn(self.turn, why, self.now());
+            }
+            conversation.close(self.turn, Status::Interrupted, self.now());
+            conversation.keep_replaced(self.turn);
+        });
+        // Only history says what became of the answer that was to be replaced.
+        if self.replaced_run.is_some() && self.session.live.peek().root(self.turn).status.is_cut_short() {
+            self.session.is_sync_due.set(self.run_id().is_some());
+        }
+    }
+
+    /// Takes from history whatever the stream did not tell.
+    async fn complete_from_history(&self) {
+        let lacks_question = self.session.live.peek().open_pause(self.turn).is_some_and(|(_, it)| it.asks.is_empty());
+        if self.run_id().is_none() || !(self.is_partial.get() || lacks_question || self.is_active()) {
+            return;
+        }
+        for wait in WAITS_FOR_ROW_MS {
+            Sleep::new(wait).await;
+            match self.stored_turn().await {
+                Ok(Some(stored)) if stored.root.status != StoredStatus::Running => return self.adopt(stored),
+                Ok(_) => {}
+                Err(_) => return self.session.is_sync_due.set(true),
+            }
+        }
+    }
+
+    fn release(&self, delivery: Delivery) {
+        let session = &self.session;
+        self.update(|conversation| conversation.set_link(self.turn, Link::Normal));
+        session.running.set(None);
+        session.stop_requests.take();
+        let has_news = delivery == Delivery::Accepted && self.replaces.get().is_none();
+        session.app.mark_idle(session, has_news);
+        if has_news {
+            session.tell_other_tabs();
+        }
+        self.verdict.take().map(|verdict| verdict.send(delivery));
+        if session.is_sync_due.take() {
+            session.reload();
+        }
+    }
+}
