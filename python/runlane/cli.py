@@ -17,6 +17,7 @@ from starlette.applications import Starlette
 from starlette.routing import Mount
 
 from runlane.mounting import around
+from runlane.once import add_guards
 from runlane.site import default_app_folder, site_routes
 
 LOOPBACK = "127.0.0.1"
@@ -83,6 +84,7 @@ def demo_site(options: argparse.Namespace) -> Starlette:
 
     demo = build_demo(options.data, options.model, options.model_url)
     api = demo.get_app()
+    add_guards(demo, api)
     add_management(demo, api)
     notice = f"Demo, with the model {options.model}." if options.model else SCRIPTED_NOTICE
     routes = [Mount(f"/{DEMO_PATH}", api), *site_routes(options.app, {"server": f"./{DEMO_PATH}", "notice": notice})]

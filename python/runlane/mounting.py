@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute, Mount, Route
 
+from runlane.once import add_guards
 from runlane.site import default_app_folder, site_routes
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ def mount(
     if not (folder / "index.html").is_file():
         raise FileNotFoundError(f"There is no built app in {folder}. Run ./dev build, or pass app_folder.")
     api = agent_os.get_app()
+    add_guards(agent_os, api)
     if manage:
         try:
             from runlane.manage.attach import add_management

@@ -72,10 +72,6 @@ class Progress(CustomEvent):
     percent: int = 0
     message: str = ""
 
-    def __str__(self) -> str:
-        # Agno adds the text of every event to the tool's result.
-        return ""
-
 
 async def check_orders(seconds_per_month: float = 0.15) -> AsyncIterator[Progress | str]:
     """Check every month's orders against the price list, and report progress."""

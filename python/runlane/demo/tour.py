@@ -103,7 +103,9 @@ def chart(scene: Scene) -> Reply:
 
 
 def audit_result(scene: Scene) -> str:
-    counts = json.loads(scene.tool_results[0])
+    # Agno puts the text of each progress event in front of what the tool returned.
+    result = scene.tool_results[0]
+    counts = json.loads(result[result.rindex("{") :])
     return f"I checked {counts['checked']} orders against the price list, and {counts['wrong']} were wrong."
 
 

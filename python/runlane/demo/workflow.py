@@ -5,7 +5,7 @@ import json
 from agno.agent import Agent
 from agno.db.sqlite import SqliteDb
 from agno.workflow import Condition, Loop, Parallel, Step, Workflow
-from agno.workflow.types import HumanReview, StepInput, StepOutput
+from agno.workflow.types import HumanReview, OnReject, StepInput, StepOutput
 
 from runlane.demo.tools import run_sql
 
@@ -42,7 +42,7 @@ def weekly_report(db: SqliteDb, researcher: Agent, writer: Agent) -> Workflow:
                 name="Draft",
                 agent=writer,
                 human_review=HumanReview(
-                    requires_output_review=True, output_review_message="Is this draft good to go?"
+                    requires_output_review=True, output_review_message="Is this draft good to go?", on_reject=OnReject.cancel,
                 ),
             ),
             Condition(
