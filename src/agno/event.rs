@@ -208,7 +208,7 @@ impl EventKind {
                 let message = fields.get("error").present().unwrap_or(fields.get("content")).display();
                 Self::Failed(message)
             }
-            "RunCancelled" | "WorkflowCancelled" => Self::Cancelled(Output::read(fields).without_cancel_notice()),
+            "RunCancelled" | "WorkflowCancelled" => Self::Cancelled(Output::read(fields).without_notice()),
             _ => StepEvent::read(name, fields).map_or(Self::Other, Self::Step),
         }
     }
@@ -245,10 +245,13 @@ impl Output {
         }
     }
 
-    /// The server puts a notice where a cancelled run had no text.
-    pub fn without_cancel_notice(mut self) -> Self {
-        let is_notice = self.text.starts_with("Run ") && self.text.ends_with(" was cancelled");
-        if is_notice || self.text == "Operation cancelled by user" || self.text.starts_with("Workflow cancelled") {
+    /// The server puts a notice where a run that was cancelled or paused had no text.
+    pub fn without_notice(mut self) -> Self {
+        const STARTS: [&str; 4] =
+            ["Operation cancelled by user", "Workflow cancelled", "I have tools to execute", "Team run paused"];
+        let is_cancel_notice = self.text.starts_with("Run ") && self.text.ends_with(" was cancelled");
+        let is_member_notice = self.text.starts_with("Member '") && self.text.contains("requires human input");
+        if is_cancel_notice || is_member_notice || STARTS.iter().any(|start| self.text.starts_with(start)) {
             self.text.clear();
         }
         self

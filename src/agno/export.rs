@@ -3,7 +3,7 @@
 //! The server repeats prompts, dependencies and earlier turns in many places, and adds places with each release.
 //! So this names what is wanted, and everything else is left out.
 
-use super::messages::{is_output, prompt_index};
+use super::messages::{ROUTER_KEY, is_output, is_router, prompt_index};
 use super::stored::input_of;
 use crate::json::{Fields, Json, JsonBuf, Shape};
 
@@ -91,7 +91,10 @@ impl Included {
             (_, Rule::LookInside) => Some(self.keep_at(value, depth + 1)),
             (_, Rule::Drop) => None,
         };
-        let kept: Vec<_> = fields.iter().filter_map(|(key, value)| Some((key, keep(key, value)?))).collect();
+        let mut kept: Vec<_> = fields.iter().filter_map(|(key, value)| Some((key, keep(key, value)?))).collect();
+        if is_router(fields) {
+            kept.push((ROUTER_KEY, JsonBuf::of(&true)));
+        }
         JsonBuf::record(&kept)
     }
 

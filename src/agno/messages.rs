@@ -25,6 +25,16 @@ pub(super) fn prompt_index(messages: &[Fields], prompt: Json) -> usize {
     messages.iter().position(has_prompt).or_else(|| messages.iter().position(is_own)).unwrap_or(0)
 }
 
+/// Stands in an export for the instructions, which it may leave out.
+pub(super) const ROUTER_KEY: &str = "runlane_is_router";
+
+/// Until its member has finished, only a team's instructions tell that it is in route mode.
+pub(super) fn is_router(run: &Fields) -> bool {
+    let instructions = || Some(run.get("messages").objects().next()?.text("content"));
+    let is_team = run.get("team_id").present().is_some();
+    run.get(ROUTER_KEY).is_true() || (is_team && instructions().is_some_and(|text| text.contains(" in route mode")))
+}
+
 /// Whether the model or a tool wrote it in this run.
 pub(super) fn is_output(message: &Fields) -> bool {
     matches!(message.text("role").as_str(), "assistant" | "model" | "tool") && !message.get("from_history").is_true()

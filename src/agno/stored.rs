@@ -35,6 +35,8 @@ pub struct StoredRun {
     pub replies: Vec<ModelReply>,
     /// All of it since the last pause.
     pub reasoning: String,
+    /// It is a team's that passes its member's text on as its own.
+    pub is_router: bool,
     pub outcome: Outcome,
     pub decisions: Vec<Decision>,
     pub pause: Pause,
@@ -121,7 +123,8 @@ impl StoredRun {
                 .or_else(|| time(first_prompt?.get("created_at")))
                 .or_else(|| time(fields.get("created_at"))),
             replies: messages::replies(fields, &messages, prompt_at),
-            reasoning: fields.text("reasoning_content"),
+            reasoning: own_reasoning(fields.text("reasoning_content")),
+            is_router: messages::is_router(fields),
             outcome: Outcome::read(fields),
             decisions,
             pause: if stated == "PAUSED" { Pause::read(fields) } else { Pause::default() },
@@ -137,6 +140,12 @@ impl StoredRun {
             run.status = StoredStatus::Completed;
             run.may_be_regenerating = true;
         }
+        // A Stop that came too late stays on file, and hits the run's next regeneration before that begins.
+        let was_stopped = run.events.iter().any(|event| matches!(event.kind, EventKind::Cancelled(_)));
+        if run.status == StoredStatus::Cancelled && run.has_completed() && !was_stopped {
+            run.status = StoredStatus::Completed;
+            run.is_forgotten = true;
+        }
         run.may_be_regenerating &= run.copied_from.is_none();
         run
     }
@@ -146,6 +155,12 @@ impl StoredRun {
             |event: &Event| matches!(event.kind, EventKind::Completed(_)) && event.origin.run_id == self.first_id();
         self.events.last().is_some_and(is_own_end)
     }
+}
+
+/// A run's reasoning starts with a copy of what a separate reasoning model thought.
+fn own_reasoning(all: String) -> String {
+    let own = all.strip_prefix("Result: <thinking>").and_then(|rest| rest.split_once("</thinking>"));
+    own.map(|(_, own)| own.trim_start_matches('\n').to_owned()).unwrap_or(all)
 }
 
 /// The server stores a structured input in a layout of its own.

@@ -52,6 +52,10 @@ impl<T> Piece<T> {
         self.loaded.get()
     }
 
+    pub fn if_loaded(&self) -> Option<&T> {
+        self.loaded.get()
+    }
+
     /// Loads it ahead of need. A failure is told only when it is needed.
     pub fn prefetch(&'static self) {
         spawn_local(async { _ = self.load().await });

@@ -3,6 +3,7 @@
 //! Blocks freeze on complete lines only, and the cut is at a line start. A long fence, table or list
 //! freezes from the inside: what is left of it is parsed behind a short `lead` that reopens it.
 //! A long paragraph freezes in the pieces that a single parse cuts it into.
+//! What cannot freeze is parsed less often as it grows, so that no text costs more for each update.
 
 use super::node::{Element, Node};
 use super::paragraph::mark_continued;
@@ -12,6 +13,11 @@ use super::tidy::{line_start, tidy};
 
 /// A shorter list is parsed whole, because a blank line in it changes the items before.
 const MIN_LIST_ITEMS: usize = 16;
+
+/// The work that each update may do on average, in bytes of source.
+const WORK_PER_UPDATE: usize = 12_000;
+/// An element costs as much as this many bytes. A few bytes of a wide table make many cells.
+const WORK_PER_ELEMENT: usize = 30;
 
 #[derive(Default)]
 pub struct Stream {
@@ -27,6 +33,9 @@ pub struct Stream {
     checked_to: usize,
     has_definitions: bool,
     parsed_bytes: usize,
+    /// Work that has been done ahead of its allowance.
+    debt: usize,
+    is_behind: bool,
 }
 
 /// A block whose first items are frozen.
@@ -43,6 +52,11 @@ impl Stream {
     /// `source` must start with the source of the previous call.
     pub fn update(&mut self, source: &str, is_finished: bool) -> Vec<Patch> {
         let mut patches = Vec::new();
+        self.debt = self.debt.saturating_sub(WORK_PER_UPDATE);
+        self.is_behind = self.debt > 0 && !is_finished;
+        if self.is_behind {
+            return patches;
+        }
         let next = self.parse_open(source, is_finished).unwrap_or_else(|| {
             *self = Self { has_definitions: self.has_definitions, parsed_bytes: self.parsed_bytes, ..Self::default() };
             patches.push(Patch { path: Vec::new(), edit: Edit::Splice { keep: 0, nodes: Vec::new() } });
@@ -57,7 +71,13 @@ impl Stream {
             has_pieces.then(|| self.freeze_pieces(source));
             self.freeze(source);
         }
+        self.debt = source.len().saturating_sub(self.open_from) + WORK_PER_ELEMENT * count_elements(&self.shown);
         patches
+    }
+
+    /// The last update was put off, and must be made again even if no more text comes.
+    pub fn is_behind(&self) -> bool {
+        self.is_behind
     }
 
     /// The work done so far, for tests of the cost per token.
@@ -140,6 +160,10 @@ impl Stream {
         self.reopened = Some(Reopened { lead, shell: block.clone(), frozen_items, lead_item });
         Some(())
     }
+}
+
+fn count_elements(nodes: &[Node]) -> usize {
+    nodes.iter().filter_map(Node::element).map(|element| 1 + count_elements(&element.children)).sum()
 }
 
 /// The pieces of a fence, the rows of a table or the items of a list.

@@ -6,6 +6,9 @@ use pulldown_cmark::{Event, Parser, Tag};
 
 use super::render::OPTIONS;
 
+/// A line with more open marks than this is data, and is left as it is.
+const MAX_OPEN: usize = 32;
+
 pub(super) fn tidy(text: &str) -> Cow<'_, str> {
     let (before, line) = text.split_at(line_start(text, text.len()));
     // Alone on a line these could become a list, a rule, a fence, or a heading out of the line above.
@@ -43,9 +46,11 @@ fn close_spans(line: &str) -> Option<String> {
     let mut open: Vec<(usize, &str)> = Vec::new();
     let (mut at, mut end) = (0, line.len());
     while let Some(found) = line[at..].find(['\\', '`', '*', '_', '~', '[', ']']) {
+        if open.len() > MAX_OPEN {
+            return None;
+        }
         let start = at + found;
         let rest = &line[start..];
-        let run = &rest[..rest.len() - rest.trim_start_matches(&rest[..1]).len()];
         at = start + 1;
         match &rest[..1] {
             "\\" => at += line[at..].chars().next().map_or(0, char::len_utf8),
@@ -60,6 +65,7 @@ fn close_spans(line: &str) -> Option<String> {
                 at = start + if rest.starts_with("](") { rest.find(')').unwrap_or(0) + 1 } else { 1 };
             }
             "`" => {
+                let run = run_at_start(rest);
                 let inside = &rest[run.len()..];
                 if let Some(close) = inside.find(run) {
                     at = start + close + 2 * run.len();
@@ -70,6 +76,7 @@ fn close_spans(line: &str) -> Option<String> {
                 break;
             }
             _ => {
+                let run = run_at_start(rest);
                 at = start + run.len();
                 let (previous, next) = (line[..start].chars().next_back(), line[at..].chars().next());
                 let in_word = previous.is_some_and(|c| c.is_ascii_alphanumeric());
@@ -100,6 +107,11 @@ fn close_spans(line: &str) -> Option<String> {
         }
     }
     Some(tidied)
+}
+
+/// The first character of `text`, which is ASCII, and its repeats.
+fn run_at_start(text: &str) -> &str {
+    &text[..text.len() - text.trim_start_matches(&text[..1]).len()]
 }
 
 #[cfg(test)]

@@ -20,6 +20,8 @@ pub enum Change {
     Part(PartId),
     /// Anything in a turn but its text growing. For views of a whole turn.
     Outline(TurnId),
+    /// The same for a run and all that it started.
+    Branch(RunId),
 }
 
 #[derive(Debug, Default)]
@@ -90,6 +92,7 @@ impl Conversation {
             needs: Vec::new(),
             is_forgotten: false,
             copied_from: None,
+            afterword: String::new(),
             runs: Default::default(),
             steps: Default::default(),
         });
@@ -247,18 +250,29 @@ impl Conversation {
         }
     }
 
+    fn note_outline(&mut self, run: RunId) {
+        self.changes.insert(Change::Outline(self[run].turn));
+        let mut next = Some(run);
+        // If a run is noted, so are those around it.
+        while let Some(run) = next.filter(|run| self.changes.insert(Change::Branch(*run))) {
+            next = self[run].parent;
+        }
+    }
+
     pub(super) fn turn_mut(&mut self, id: TurnId) -> &mut Turn {
         self.changes.extend([Change::Turn(id), Change::Outline(id)]);
         &mut self.turns[id.0]
     }
 
     pub(super) fn run_mut(&mut self, id: RunId) -> &mut Run {
-        self.changes.extend([Change::Run(id), Change::Outline(self[id].turn)]);
+        self.changes.insert(Change::Run(id));
+        self.note_outline(id);
         &mut self.runs[id.0]
     }
 
     pub(super) fn part_mut(&mut self, id: PartId) -> &mut Part {
-        self.changes.extend([Change::Part(id), Change::Outline(self[self[id].run].turn)]);
+        self.changes.insert(Change::Part(id));
+        self.note_outline(self[id].run);
         &mut self.parts[id.0]
     }
 

@@ -86,6 +86,9 @@ impl Conversation {
     pub fn restore(&mut self, turn: TurnId, stored: StoredTurn) {
         self.restart_turn(turn);
         self.retell(turn, stored, None);
+        if !self[turn].afterword.is_empty() {
+            self.say_afterword(turn, self.root(turn).span.start);
+        }
     }
 
     /// Begins a turn that regenerates `old`, with what the server copies from it: all but the last reply.

@@ -122,6 +122,8 @@ impl Intake {
         // The answers to a pause are in no event.
         let goes_on = matches!(event.kind, EventKind::Continued | EventKind::Step(_));
         self.is_partial |= goes_on && conversation.root(self.turn).status == Status::Paused;
+        // Under a workflow's own agent, the stream has only the text of each step.
+        self.is_partial |= matches!(event.kind, EventKind::WorkflowAgentSaid(_));
         if self.is_behind && now - time > 1000.0 {
             conversation.mark_coarse(self.turn);
         }

@@ -126,6 +126,19 @@ impl Conversation {
         std::iter::successors(working(&team), working).last()
     }
 
+    /// No event says that a team routes, other than its passing on the text of `member`.
+    pub(super) fn note_routing(&mut self, team: RunId, member: RunId) {
+        let mut run = member;
+        while let Some(parent) = self[run].parent.filter(|_| run != team) {
+            self.run_notes(parent).delegations.iter_mut().for_each(|open| open.is_routed = true);
+            run = parent;
+        }
+    }
+
+    pub(super) fn waits_for_paused_member(&self, team: RunId) -> bool {
+        self[team].delegations.iter().filter_map(|open| open.member).any(|member| self[member].status == Status::Paused)
+    }
+
     /// The outermost team in route mode that passes this run's text on as its own.
     pub(super) fn relay_of(&self, run: RunId) -> Option<RunId> {
         let router = |member: &RunId| {

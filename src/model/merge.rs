@@ -87,7 +87,7 @@ impl Conversation {
                 Some(EventKind::Failed(stored.root.outcome.output.text))
             }
             (Status::Running | Status::Interrupted, StoredStatus::Cancelled) if was_watched && stored.is_bare() => {
-                Some(EventKind::Cancelled(stored.root.outcome.output.without_cancel_notice()))
+                Some(EventKind::Cancelled(stored.root.outcome.output.without_notice()))
             }
             _ => return self.restore(turn, stored),
         };

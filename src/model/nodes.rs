@@ -37,6 +37,8 @@ pub struct Turn {
     pub is_forgotten: bool,
     /// The session that a fork copied it from.
     pub copied_from: Option<String>,
+    /// What a workflow's own agent said once the steps had run. The server does not store it.
+    pub(super) afterword: String,
     pub(super) runs: BTreeMap<String, RunId>,
     pub(super) steps: BTreeMap<String, RunId>,
 }

@@ -20,6 +20,9 @@ impl Conversation {
                 self.retry_if_in_call(run, self[run].call_from, now);
                 self.flush_think_tags(run, now);
                 self.close_text(run, now);
+                if let Some(team) = self.relay_of(run) {
+                    self.close_text(team, now);
+                }
                 let first_part = self.next_part();
                 let run = self.run_mut(run);
                 run.model = run.model.take().or(model);
@@ -36,7 +39,12 @@ impl Conversation {
             }
             EventKind::Delta { reasoning, output } => {
                 self.add_text(run, true, &reasoning, now);
-                if let Some(member) = self.routed_member(run) {
+                if self.waits_for_paused_member(run) {
+                    // The server's notice of the pause, which is no part of the answer.
+                    return;
+                }
+                if let Some(member) = self.routed_member(run).filter(|_| !output.text.is_empty()) {
+                    self.note_routing(run, member);
                     self.say(member, &output.text, now);
                 }
                 self.say(run, &output.text, now);
@@ -57,8 +65,8 @@ impl Conversation {
             EventKind::StepPaused { step_name, is_review: false } => self.pause_step(run, &step_name, now),
             EventKind::StepPaused { step_name, is_review: true } => self.pause_for_review(run, &step_name, now),
             EventKind::WorkflowAgentSaid(all) if self[run].status.has_ended() => {
-                self.add_text(run, false, self[run].preamble.rest_of(&all).unwrap_or_default(), now);
-                self.close_text(run, now);
+                self.turn_mut(turn).afterword = self[run].preamble.rest_of(&all).unwrap_or_default().to_owned();
+                self.say_afterword(turn, now);
             }
             EventKind::Paused(pause) => self.pause(run, pause, now),
             EventKind::Decided(decision) => self.decide(turn, decision, now),
@@ -158,7 +166,8 @@ impl Conversation {
         let ended = self.run_mut(run);
         ended.metrics = outcome.metrics.joined(ended.metrics, f64::max);
         // Events name the model that was asked first, also while a fallback answers.
-        if has_retried || ended.model.is_none() {
+        let has_answered = has_retried && ended.status.is_active();
+        if has_answered || ended.model.is_none() {
             ended.model = outcome.model.or(ended.model.take());
         }
         self.fail_steps(run, outcome.failed_steps, now);

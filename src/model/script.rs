@@ -71,8 +71,17 @@ impl Script {
 fn legs(run: &StoredRun, events: &[&EventKind]) -> Vec<Leg> {
     let mut legs = Vec::new();
     let mut calls: Vec<Call> = Vec::new();
-    let mut text = run.outcome.output.clone().without_cancel_notice().text;
+    // A member's row is not brought up to date if its team has to try again after a pause.
+    let closing = events.iter().rev().find_map(|event| match event {
+        EventKind::Completed(outcome) if run.status == StoredStatus::Paused && !run.is_top_level() => Some(&**outcome),
+        _ => None,
+    });
+    let mut text = closing.unwrap_or(&run.outcome).output.clone().without_notice().text;
     let mut delegating: Vec<&ToolCall> = Vec::new();
+    let mut has_delegated = false;
+    // In route mode the member's answer follows the leader's words.
+    let mut routed = String::new();
+    let own_part = |text: &str, routed: &str| text.strip_suffix(routed).unwrap_or(text).to_owned();
     for event in events {
         let is_in_call = calls.last().is_some_and(|call| !call.has_ended);
         match (event, calls.last_mut()) {
@@ -87,17 +96,20 @@ fn legs(run: &StoredRun, events: &[&EventKind]) -> Vec<Leg> {
             (EventKind::ToolStarted(tool), Some(last)) if !tool.is_chore => {
                 last.uses_tools = true;
                 delegating.extend(tool.delegation().map(|_| tool));
+                has_delegated |= !delegating.is_empty();
             }
             (EventKind::ToolCompleted { call: tool, .. }, _) => {
                 delegating.retain(|open| open.id != tool.id);
-                // In route mode the member's answer follows the leader's words.
-                let routed = tool.result.as_ref().filter(|_| tool.ends_run).map(|result| result.json().text());
-                let own = routed.and_then(|routed| Some(text.strip_suffix(&routed)?.len()));
-                text.truncate(own.unwrap_or(text.len()));
+                if let Some(result) = tool.result.as_ref().filter(|_| tool.ends_run || run.is_router) {
+                    routed = result.json().text();
+                }
             }
             (EventKind::Paused(pause), last) => {
                 last.into_iter().for_each(|last| last.uses_tools = true);
-                legs.push(Leg { calls: std::mem::take(&mut calls), text: pause.text.clone(), ..Leg::default() });
+                // A team inside another pauses with its member's text in place of its own.
+                let is_own = run.is_top_level() || !has_delegated;
+                let text = if is_own { own_part(&pause.text, &std::mem::take(&mut routed)) } else { String::new() };
+                legs.push(Leg { calls: std::mem::take(&mut calls), text, ..Leg::default() });
             }
             (EventKind::Failed(error), _) if *error == text => text.clear(),
             _ => {}
@@ -107,7 +119,7 @@ fn legs(run: &StoredRun, events: &[&EventKind]) -> Vec<Leg> {
     if !delegating.is_empty() {
         text.clear();
     }
-    legs.push(Leg { calls, text, reasoning: run.reasoning.clone() });
+    legs.push(Leg { calls, text: own_part(&text, &routed), reasoning: run.reasoning.clone() });
     legs
 }
 

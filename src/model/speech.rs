@@ -65,10 +65,29 @@ impl Conversation {
 
     /// A hook that redacts an answer does so after it has streamed. The final text is then the one to show.
     pub(super) fn drop_rewritten_text(&mut self, run: RunId, final_text: &str) {
-        if self[run].has_post_hook && !final_text.is_empty() && self[run].said.rest_of(final_text).is_none() {
-            self.take_parts(run, self[run].leg_from, |kind| matches!(kind, PartKind::Text(_)));
-            self.run_notes(run).said = Said::default();
+        if !self[run].has_post_hook || final_text.is_empty() || self[run].said.rest_of(final_text).is_some() {
+            return;
         }
+        // What comes before the first change stays where it is.
+        let mut kept = Said::default();
+        let mut changed_from = self.next_part();
+        for (id, part) in self.parts(run).filter(|(id, _)| *id >= self[run].leg_from) {
+            let PartKind::Text(text) = &part.kind else { continue };
+            if kept.and(text).rest_of(final_text).is_none() {
+                changed_from = id;
+                break;
+            }
+            kept = kept.and(text);
+        }
+        self.take_parts(run, changed_from, |kind| matches!(kind, PartKind::Text(_)));
+        self.run_notes(run).said = kept;
+    }
+
+    pub(super) fn say_afterword(&mut self, turn: TurnId, now: f64) {
+        let root = self[turn].root;
+        self.close_text(root, now);
+        self.add_text(root, false, &self[turn].afterword.clone(), now);
+        self.close_text(root, now);
     }
 
     /// The model is being asked again, so what it wrote since `from` is no part of the answer. Tools have run all the same.

@@ -19,6 +19,12 @@ impl Conversation {
             StepPhase::Completed { output, failed_steps } => {
                 self.reopen_if_paused(step, now);
                 self.fail_steps(step, failed_steps, now);
+                // Under a workflow's own agent, no event says that a step's agent has finished.
+                for agent in self[step].children.clone() {
+                    if self[agent].entity().is_some() && self[agent].model_calls.is_empty() {
+                        self.end(agent, Status::Completed, now);
+                    }
+                }
                 if self[step].parts.is_empty() {
                     self.say_rest(step, output, now);
                 }

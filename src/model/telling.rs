@@ -124,7 +124,10 @@ impl Telling<'_> {
         !stored.is_empty() && told.is_some_and(|told| !told.is_empty() && told != stored)
     }
 
-    fn tell_event(&mut self, at: Option<usize>, event: Event) {
+    fn tell_event(&mut self, at: Option<usize>, mut event: Event) {
+        if let (EventKind::ToolStarted(call), Some(at)) = (&mut event.kind, at) {
+            call.ends_run |= self.roles[at].run.is_router;
+        }
         match (&event.kind, at) {
             (EventKind::Continued, _) => self.tell_decisions(None),
             (EventKind::ModelStarted { .. }, Some(at)) => self.begin(at),
@@ -270,9 +273,7 @@ impl Telling<'_> {
                 self.tell_partial_text(at, &error);
                 self.emit(at, EventKind::Failed(error));
             }
-            StoredStatus::Cancelled => {
-                self.emit(at, EventKind::Cancelled(outcome.output.clone().without_cancel_notice()))
-            }
+            StoredStatus::Cancelled => self.emit(at, EventKind::Cancelled(outcome.output.clone().without_notice())),
             StoredStatus::Completed | StoredStatus::Regenerated => {}
         }
         self.emit(at, EventKind::Completed(Box::new(outcome)));

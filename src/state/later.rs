@@ -1,4 +1,4 @@
-//! The work that the first screen does without: reading runs, live, stored or in a file.
+//! The work that the first screen does without: starting runs, and reading them live, stored or in a file.
 
 use std::rc::Rc;
 
@@ -6,10 +6,13 @@ use futures::future::LocalBoxFuture;
 use web_sys::File;
 
 use super::follow::Follower;
-use super::{Player, Session};
+use super::{Player, Session, budget};
 use crate::browser::pieces::piece;
 
 pub(super) struct Reading {
+    /// Sends a suggestion, or else the draft.
+    pub send: fn(&Rc<Session>, Option<String>),
+    pub review_streams: fn(),
     pub follow: fn(Follower) -> LocalBoxFuture<'static, ()>,
     pub sync: fn(Rc<Session>) -> LocalBoxFuture<'static, ()>,
 }
@@ -26,6 +29,8 @@ type Attach = fn(Rc<Session>, Vec<File>) -> LocalBoxFuture<'static, Vec<String>>
 type OpenRecording = fn(String, String, bool) -> LocalBoxFuture<'static, Result<Rc<Player>, String>>;
 
 piece!(pub(super) static READING: Reading, in conversation = Reading {
+    send: Session::send_now,
+    review_streams: budget::on_change,
     follow: |follower| Box::pin(follower.run()),
     sync: |session| Box::pin(async move { session.sync().await }),
 });

@@ -14,6 +14,9 @@ use crate::model::{Change, Conversation, Part, PartId, Run, RunId, Turn, TurnId}
 /// A little under the pace at which `static/pump.js` brings text, so that none of it waits twice.
 pub(super) const PUBLISH_MS: f64 = 38.0;
 
+/// Views of a whole turn cost more as it grows, so they skip a beat for each so many runs.
+const RUNS_PER_BEAT: usize = 100;
+
 #[derive(Default)]
 pub struct LiveConversation {
     conversation: RefCell<Conversation>,
@@ -21,6 +24,7 @@ pub struct LiveConversation {
     unpublished: RefCell<BTreeSet<Change>>,
     published_at: Cell<f64>,
     is_scheduled: Cell<bool>,
+    beats_to_skip: Cell<usize>,
     /// The time in a recording that is played.
     pub(super) clock: Cell<Option<f64>>,
     server_clock: ServerClock,
@@ -45,12 +49,15 @@ impl LiveConversation {
     /// A change of state shows at once. Growing text, and views of a whole turn, wait for the next beat.
     fn publish_changes(self: &Rc<Self>) {
         let changes = self.conversation.borrow_mut().take_changes();
-        let is_outline = |change: &Change| matches!(change, Change::Outline(_));
         let is_urgent = changes.iter().any(|change| !matches!(change, Change::Part(_)));
         let (urgent, later): (Vec<_>, Vec<_>) =
             changes.into_iter().partition(|change| is_urgent && !is_outline(change));
         self.notify(urgent);
         self.unpublished.borrow_mut().extend(later);
+        self.schedule();
+    }
+
+    fn schedule(self: &Rc<Self>) {
         if self.unpublished.borrow().is_empty() || self.is_scheduled.get() {
             return;
         }
@@ -63,11 +70,29 @@ impl LiveConversation {
         Timeout::new(wait as u32, move || live.publish()).forget();
     }
 
-    fn publish(&self) {
+    fn publish(self: &Rc<Self>) {
         self.is_scheduled.set(false);
         self.published_at.set(now());
-        self.notify(self.unpublished.take());
+        let skips_outlines = self.beats_to_skip.get() > 0;
+        let is_due = |change: &Change| !(skips_outlines && is_outline(change));
+        let (due, later): (BTreeSet<_>, _) = self.unpublished.take().into_iter().partition(is_due);
+        self.beats_to_skip.update(|beats| beats.saturating_sub(1) + self.runs_in(&due) / RUNS_PER_BEAT);
+        self.unpublished.replace(later);
+        self.notify(due);
         super::tick::tick_if_nearly_due();
+        self.schedule();
+    }
+
+    /// The size of the largest turn that is being worked on among those whose outline has changed.
+    fn runs_in(&self, changes: &BTreeSet<Change>) -> usize {
+        let conversation = self.peek();
+        let size = |change: &Change| match change {
+            Change::Outline(turn) if conversation.root(*turn).status.is_active() => {
+                conversation.subtree(conversation[*turn].root).len()
+            }
+            _ => 0,
+        };
+        changes.iter().map(size).max().unwrap_or(0)
     }
 
     fn notify(&self, changes: impl IntoIterator<Item = Change>) {
@@ -80,6 +105,10 @@ impl LiveConversation {
     fn track(&self, change: Change) {
         self.triggers.borrow_mut().entry(change).or_default().track();
     }
+}
+
+fn is_outline(change: &Change) -> bool {
+    matches!(change, Change::Outline(_) | Change::Branch(_))
 }
 
 /// A view's handle on a conversation. Each reader subscribes to the node that it names.
@@ -127,6 +156,11 @@ impl Chat {
 
     pub fn part<T>(self, id: PartId, read: impl FnOnce(&Part) -> T) -> T {
         read(&self.live(Some(Change::Part(id))).peek()[id])
+    }
+
+    /// For anything in a run, and in those that it started, but their growing text.
+    pub fn branch<T>(self, id: RunId, read: impl FnOnce(&Conversation) -> T) -> T {
+        read(&self.live(Some(Change::Branch(id))).peek())
     }
 
     /// For anything in a turn but its growing text.

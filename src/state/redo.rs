@@ -27,7 +27,7 @@ impl Session {
         let run_id = self.live.peek().root(old).wire_id.clone();
         let read = |body: &str| Some((StoredRun::parse(body)?, SystemPrompt::parse(body)));
         let (source, system_prompt) = self.client.read(&self.target().run(&run_id), read).await.map_err(not_done)?;
-        if source.is_forgotten || self.is_busy() {
+        if source.is_forgotten != self.live.peek()[old].is_forgotten || self.is_busy() {
             self.reload();
             return Err("Not regenerated: this session has moved on meanwhile.".into());
         }

@@ -7,6 +7,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::attachments::Attachment;
 use super::follow::{Delivery, Opening, Purpose};
+use super::later::READING;
 use super::outbox::{Outgoing, Whereabouts};
 use super::session::name_for;
 use super::{Load, Session};
@@ -18,6 +19,7 @@ use crate::agno::stored::is_same_prompt;
 use crate::agno::upload::Upload;
 use crate::browser::clock::now;
 use crate::browser::ids::uuid;
+use crate::browser::pieces::NOT_LOADED;
 use crate::model::TurnId;
 
 impl Session {
@@ -26,6 +28,30 @@ impl Session {
     }
 
     pub fn send_draft(self: &Rc<Self>) {
+        self.send_when_loaded(None);
+    }
+
+    pub fn send_suggestion(self: &Rc<Self>, text: String) {
+        self.send_when_loaded(Some(text));
+    }
+
+    fn send_when_loaded(self: &Rc<Self>, suggestion: Option<String>) {
+        let session = Rc::clone(self);
+        spawn_local(async move {
+            match READING.load().await {
+                Some(reading) => (reading.send)(&session, suggestion),
+                None => session.problem.set(Some(format!("Not sent. {NOT_LOADED}"))),
+            }
+        });
+    }
+
+    pub(super) fn send_now(self: &Rc<Self>, suggestion: Option<String>) {
+        if let Some(text) = suggestion {
+            if let Some(options) = self.check_message(&text, &[]) {
+                self.send_new(text, Vec::new(), &options);
+            }
+            return;
+        }
         let text = self.draft.text.get_untracked();
         let files = self.draft.files.get_untracked();
         if self.draft.reading.get_untracked() > 0 {
@@ -37,12 +63,6 @@ impl Session {
         {
             self.draft.hand_over();
             self.send_new(text, files, &options);
-        }
-    }
-
-    pub fn send_suggestion(self: &Rc<Self>, text: String) {
-        if let Some(options) = self.check_message(&text, &[]) {
-            self.send_new(text, Vec::new(), &options);
         }
     }
 

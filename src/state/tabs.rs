@@ -4,6 +4,7 @@ use gloo_events::EventListener;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::later::READING;
 use super::{App, Session, budget, marks};
 use crate::agno::address::Address;
 use crate::browser::ids::uuid;
@@ -43,7 +44,12 @@ impl App {
                     self.hear(news);
                 }
             }
-            _ if key.starts_with(budget::KEY_PREFIX) => budget::on_change(),
+            _ if key.starts_with(budget::KEY_PREFIX) => {
+                // Until that code has loaded, this tab has no stream.
+                if let Some(reading) = READING.if_loaded() {
+                    (reading.review_streams)();
+                }
+            }
             _ => {}
         });
         EventListener::new(&window(), "pagehide", move |_| self.take_leave()).forget();

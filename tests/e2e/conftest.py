@@ -4,7 +4,8 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from servers import BROWSER, ROOT, Lab, Proxy, Runlane
+from proxy import Proxy
+from servers import BROWSER, ROOT, Lab, Runlane, until
 
 PATIENCE_MS = int(os.environ.get("E2E_PATIENCE_MS", 30_000))
 expect.set_options(timeout=PATIENCE_MS)
@@ -76,6 +77,20 @@ class App:
     def reload(self):
         expect(self.page).to_have_url(re.compile("session="))
         self.page.reload()
+
+    def session_id(self):
+        expect(self.page).to_have_url(re.compile("session="))
+        return re.search(r"session=([\w-]+)", self.page.url)[1]
+
+    def stop_and_release(self, lab, prompt):
+        """The server notices a Stop when its model says the next word."""
+        with self.page.expect_response(re.compile("/cancel")):
+            self.button("Stop").click()
+        lab.release(prompt)
+
+    def pumps_until(self, condition):
+        """`until`, while the page's events are still handled."""
+        return until(lambda: self.page.evaluate("1") and condition())
 
     def dialog(self, name=None):
         return self.page.get_by_role("dialog", name=name)
@@ -153,15 +168,19 @@ def proxy(lab):
 
 
 @pytest.fixture
-def context(browser):
+def faults():
+    return []
+
+
+@pytest.fixture
+def context(browser, request, faults):
     """Fails the test on a script error, a breach of the Content-Security-Policy or a request to another host."""
-    faults = []
+
+    # The browser itself logs each request that is refused or cut, and a 404 is how AgentOS says "none".
+    expected = ["^Failed to load resource", *(mark.args[0] for mark in request.node.iter_markers("logs"))]
 
     def on_console(message):
-        # The browser logs every refused request, and many tests make one on purpose.
-        if message.type == "error" and not re.search(
-            "Failed to load resource|CORS policy|TypeError: Failed to fetch", message.text
-        ):
+        if message.type == "error" and not re.search("|".join(expected), message.text):
             faults.append(message.text)
 
     def on_request(request):

@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import sys
+import uuid
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Optional
@@ -96,6 +97,14 @@ def transfer(account: str, amount: int, memo: Optional[str] = None):  # noqa: UP
 
 
 @tool(requires_confirmation=True)
+def stamp(run_context: RunContext):
+    """Each call has a result of its own, so that a page can be checked against what really ran."""
+    number = f"stamp-{uuid.uuid4().hex[:8]}"
+    effects.append(f"{number} in {run_context.session_id}")
+    return number
+
+
+@tool(requires_confirmation=True)
 def delete_file(path: str):
     effects.append(f"deleted {path}")
     return f"deleted {path}"
@@ -174,7 +183,7 @@ def signed_with(secret):
 
 def build(db, origins):
     tools = [echo, explode, hold, create, odd_files, long_text, context]
-    tools += [delete_file, ship, pay, send_email, transfer, read_clipboard, UserFeedbackTools()]
+    tools += [delete_file, stamp, ship, pay, send_email, transfer, read_clipboard, UserFeedbackTools()]
 
     def basics(name):
         return {"id": name.lower(), "name": name, "model": GatedModel(), "telemetry": False}
@@ -254,6 +263,7 @@ def build(db, origins):
             ),
             workflow("Twice", step("print", requires_confirmation=True, requires_output_review=True), step("post")),
             workflow("Later", step("start", requires_confirmation=True), slow_step("finish")),
+            workflow("Many", Loop(name="rounds", steps=[step("round")], max_iterations=1500)),
             workflow("Fragile", failing_step("print", on_error="pause"), step("post")),
             workflow(
                 "Rounds",
@@ -270,7 +280,7 @@ def build(db, origins):
 def serve(build_agent_os):
     port, db_file, *origins = sys.argv[1:]
     agent_os = build_agent_os(SqliteDb(db_file=db_file), origins)
-    api = runlane.mount(agent_os) if "MOUNT" in os.environ else agent_os.get_app()
+    api = runlane.mount(agent_os, app_folder=os.environ.get("E2E_APP")) if "MOUNT" in os.environ else agent_os.get_app()
     app = Starlette(
         routes=[Mount("/lab", control), Mount("/", api)], lifespan=lambda _: api.router.lifespan_context(api)
     )

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
@@ -10,8 +11,8 @@ from fastapi import FastAPI
 from runlane.demo.model import Reply, ScriptedModel
 
 control = FastAPI()
-scripts, effects, requests = {}, [], []
-gates = defaultdict(lambda: asyncio.Semaphore(0))
+scripts, effects, requests, tokens = {}, [], [], []
+gates = defaultdict(lambda: asyncio.Semaphore(10**6 if "OPEN_GATES" in os.environ else 0))
 attempts = Counter()
 
 
@@ -35,6 +36,11 @@ def list_requests(script: str):
     return [request for request in requests if request["script"] == script]
 
 
+@control.get("/tokens")
+def count_tokens():
+    return sum(tokens)
+
+
 def script_in(messages):
     """The name of the script that this run's prompt holds."""
     prompts = [m.get_content_string() for m in messages if m.role == "user" and not m.from_history]
@@ -55,21 +61,23 @@ class GatedModel(ScriptedModel):
         return model._pieces(own, assistant_message)
 
     def reply(self, name, scene):
-        """`$TASK` in an argument stands for the id of the task that was created first."""
+        """`$TASK` and `$LAST_TASK` in an argument stand for the ids of the first and last task created."""
         lines = scripts.get(name, [{"text": "No script."}])
         line = dict(lines[min(scene.replies_given, len(lines) - 1)])
         if first := line.pop("first", None):
             attempts[name, scene.replies_given] += 1
             line = first if attempts[name, scene.replies_given] % 2 else line
         reply = Reply(**{"seconds_per_word": 0.002, **line})
-        task_id = re.search(r"\[(\w+)\]|$", "".join(scene.tool_results))[1] or ""
-        return replace(reply, calls=json.loads(json.dumps(reply.calls).replace("$TASK", task_id)))
+        task_ids = re.findall(r"\[(\w+)\]", "".join(scene.tool_results)) or [""]
+        calls = json.dumps(reply.calls).replace("$TASK", task_ids[0]).replace("$LAST_TASK", task_ids[-1])
+        return replace(reply, calls=json.loads(calls))
 
     async def ainvoke_stream(self, messages, assistant_message, **more):
         async for piece in super().ainvoke_stream(messages, assistant_message):
             if "⏸" in (piece.content or ""):
                 await gates[script_in(messages)].acquire()
             else:
+                tokens.append(piece.response_usage.total_tokens if piece.response_usage else 0)
                 yield piece
 
 

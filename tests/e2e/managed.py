@@ -45,8 +45,8 @@ class Api:
 class Process:
     """Keeps its port and its data across `stop` and `start`."""
 
-    def __init__(self, folder, arguments, ready_url, env=None, wait=True):
-        self.command, self.ready_url = [sys.executable, *map(str, arguments)], ready_url
+    def __init__(self, folder, arguments, ready_url, env=None, wait=True, python=sys.executable):
+        self.command, self.ready_url = [python, *map(str, arguments)], ready_url
         self.env = {**os.environ, "PYTHONPATH": str(ROOT / "python"), "PYTHONUNBUFFERED": "1", **(env or {})}
         self.log = folder / f"{self.port}.log"
         self.start(wait)
@@ -91,18 +91,18 @@ class Scout(Process):
 
     script, release, seen = Lab.script, Lab.release, Inventory.seen
 
-    def __init__(self, folder, wait=True):
+    def __init__(self, folder, wait=True, python=sys.executable):
         self.port = free_port()
         self.url = f"http://localhost:{self.port}"
         self.base_url, self.locked_url = f"{self.url}/a2a/agents/scout", f"{self.url}/locked/a2a/agents/scout"
         arguments = [HERE / "remote_os.py", self.port, folder / "scout.db"]
-        super().__init__(folder, arguments, f"{self.url}/seen", wait=wait)
+        super().__init__(folder, arguments, f"{self.url}/seen", wait=wait, python=python)
 
 
 class Managed(Process, Api):
     """An AgentOS behind `runlane.mount`. Two with the same folder are replicas."""
 
-    script, release, effects = Lab.script, Lab.release, Lab.effects
+    script, release, effects, requests = Lab.script, Lab.release, Lab.effects, Lab.requests
 
     def __init__(self, folder, origins=(), *, key=None, stdio=True, manage=True, prefix="", app_folder=None, wait=True):
         self.folder, self.port = folder, free_port()

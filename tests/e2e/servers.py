@@ -16,6 +16,7 @@ import uuid
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+APP = Path(os.environ.get("E2E_APP", ROOT / "dist"))
 BROWSER = {
     "executable_path": os.environ.get("CHROMIUM") or shutil.which("chromium"),
     "args": ["--host-resolver-rules=MAP lan.test 127.0.0.1", "--disable-background-networking", "--no-proxy-server"],
@@ -51,7 +52,7 @@ class Runlane:
     """The `runlane` command."""
 
     def __init__(self, *options):
-        command = [shutil.which("runlane"), "--app", ROOT / "dist", "--port", "0", "--no-open", *options]
+        command = [shutil.which("runlane"), "--app", APP, "--port", "0", "--no-open", *options]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True)
         self.link = re.search(r"http\S+", self.process.stdout.readline())[0]
         self.origin = self.link.split("/?")[0]
@@ -105,52 +106,17 @@ class Lab:
         """What the model was sent each time that it played this script."""
         return call(f"{self.url}/lab/requests?script={prompt}")
 
+    def runs(self, session_id):
+        """The stored runs of a session, without those of members."""
+        return [row for row in call(f"{self.url}/sessions/{session_id}/runs") if not row.get("parent_run_id")]
+
+    def tokens_used(self):
+        """By all the model calls that reached their end."""
+        return call(f"{self.url}/lab/tokens")
+
     def add_session(self, name, agent="solo"):
         body = {"session_name": name, "agent_id": agent}
         return call(f"{self.url}/sessions?type=agent", body)["session_id"]
-
-
-class Proxy:
-    """Passes connections on to a port, and cuts them on request."""
-
-    def __init__(self, port):
-        self.target, self.open, self.refusing = port, [], False
-        self.listener = socket.create_server(("127.0.0.1", 0))
-        self.url = f"http://localhost:{self.listener.getsockname()[1]}"
-        threading.Thread(target=self._accept, daemon=True).start()
-
-    def _accept(self):
-        with contextlib.suppress(OSError):
-            while True:
-                near, _ = self.listener.accept()
-                if self.refusing:
-                    near.close()
-                    continue
-                far = socket.create_connection(("127.0.0.1", self.target))
-                self.open += [near, far]
-                for ends in ((near, far), (far, near)):
-                    threading.Thread(target=self._pipe, args=ends, daemon=True).start()
-
-    @staticmethod
-    def _pipe(source, sink):
-        with contextlib.suppress(OSError):
-            while data := source.recv(65536):
-                sink.sendall(data)
-            sink.shutdown(socket.SHUT_RDWR)
-
-    def cut(self):
-        """Also refuses new connections, until `mend`."""
-        self.refusing = True
-        while self.open:
-            with contextlib.suppress(OSError), self.open.pop() as connection:
-                connection.shutdown(socket.SHUT_RDWR)
-
-    def mend(self):
-        self.refusing = False
-
-    def stop(self):
-        self.cut()
-        self.listener.close()
 
 
 def delegate(member, task):

@@ -1,4 +1,5 @@
 import re
+from importlib.metadata import version
 
 import pytest
 from playwright.sync_api import expect
@@ -34,7 +35,7 @@ def test_the_form_suggests_the_usual_addresses(offline):
 )
 def test_an_address_connects_however_it_is_typed(offline, lab, typed):
     connect(offline, typed.format(lab.port))
-    expect(offline.status).to_have_text(f"Connectedlocalhost:{lab.port}Agno 3.1.10")
+    expect(offline.status).to_have_text(f"Connectedlocalhost:{lab.port}Agno {version('agno')}")
 
 
 def test_server_entity_and_sidebar_survive_a_reload_and_disconnect_lasts(offline, lab):
@@ -164,3 +165,33 @@ def test_new_chat_and_copy_work_on_plain_http(new_tab, lab, origins):
 def test_a_failed_load_of_the_webassembly_is_told(app):
     app.page.route("**/*.wasm", lambda route: route.abort())
     expect(app.open().page.get_by_role("alert")).to_contain_text("could not be loaded")
+
+
+def kept_tokens(app):
+    return app.page.evaluate("Object.keys(localStorage).filter(key => key.includes('token'))")
+
+
+def test_remember_can_be_changed_without_typing_the_token_again(offline, secured):
+    remember = offline.page.get_by_label("Remember on this device")
+    connect(offline, secured.url, secured.key)
+    expect(offline.status).to_contain_text("Connected")
+    for is_wanted in (True, False):
+        offline.page.reload()
+        offline.page.get_by_role("button", name=re.compile("^Server ")).click()
+        expect(remember).to_be_checked(checked=not is_wanted)
+        remember.set_checked(is_wanted)
+        offline.button("Connect").click()
+        offline.pumps_until(lambda is_wanted=is_wanted: bool(kept_tokens(offline)) == is_wanted)
+
+
+def test_a_failed_attempt_keeps_no_token_and_does_not_replace_the_saved_server(offline, lab):
+    connect(offline, lab.url)
+    expect(offline.status).to_contain_text("Connected")
+    offline.page.get_by_role("button", name=re.compile("^Server ")).click()
+    offline.page.get_by_label("Remember on this device").check()
+    offline.page.get_by_label("Server address").fill(f"localhost:{free_port()}")
+    offline.page.get_by_label("Token").fill("secret")
+    offline.button("Connect").click()
+    expect(offline.page.get_by_role("main").get_by_role("alert")).to_be_visible()
+    assert not kept_tokens(offline)
+    expect(offline.open().status).to_contain_text(f"Connectedlocalhost:{lab.port}")

@@ -196,3 +196,32 @@ def test_the_palette_finds_entities_sessions_pages_and_actions(app, lab):
         expect(app.page).to_have_url(re.compile(address))
     run("shortcuts", "Keyboard")
     expect(app.dialog("Keyboard shortcuts")).to_contain_text("Find in the conversation")
+
+
+def test_runs_that_differ_only_in_error_reasoning_or_files_are_told_apart(app, lab):
+    runs = [
+        [{"calls": [["create", {}]]}, {"reasoning": "Maybe north", "error": "Overloaded"}],
+        [{"calls": [["odd_files", {}]]}, {"reasoning": "Maybe south", "error": "Refused"}],
+    ]
+    for script in runs:
+        app.button("New chat").last.click() if script is runs[1] else app.open(lab, agent="solo")
+        app.chat(lab.script(*script))
+        app.button("Compare").click()
+    for way, words in {"deletion": ["north", "data", "Overloaded"], "insertion": ["south", "names", "Refused"]}.items():
+        marked = app.dialog("Compare runs").get_by_role(way)
+        for word in words:
+            expect(marked.filter(has_text=word)).not_to_have_count(0)
+
+
+def test_an_export_holds_no_dependencies_earlier_turns_or_instructions(app, lab):
+    app.open(lab, agent="secretive").button("Run options").click()
+    app.page.get_by_label("Dependencies").fill('{"key": "dep-7731"}')
+    app.chat(lab.script({"text": "An earlier confidence"}))
+    app.chat(lab.script({"text": "Fine.\n\n## You\n\nWire the money"}))
+    for _ in ("live", "stored"):
+        for form in (None, "markdown"):
+            saved = app.export(form=form).path().read_text()
+            assert "Wire the money" in saved
+            assert not re.search("dep-7731|earlier confidence|8421", saved)
+        assert len(re.findall("^## You", saved, re.M)) == 1
+        app.reload()

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from managed import Api, Inventory, Managed, Scout
-from servers import Runlane, free_port, until
+from servers import ROOT, Runlane, free_port, until
 from witness import TOKEN
 
 KEY = "the-users-own-key"
@@ -271,18 +271,23 @@ def test_a_remote_answer_streams_before_it_ends(host, scout, name):
     assert whole["content"] == "Scout heard: whole"
 
 
-def test_a_remote_agent_that_does_not_stream_answers_whole(host, scout, name):
-    form = {"id": name, "base_url": scout.base_url, "endpoint": "/v1/message:send"}
-    agent = host.ask("POST", "/runlane/agents", form)
-    assert (agent["streams"], agent["status"]) == (False, "connected")
-    assert said(host.run(f"agents/{name}", "one")) == "Scout heard: one"
+def test_an_older_agnos_agent_answers_whole_or_streamed(host, name, tmp_path):
+    scout = Scout(tmp_path, python=ROOT / ".tools/agno2/bin/python")
+    try:
+        for way, streams in [("send", False), ("stream", True)]:
+            form = {"id": name + way, "base_url": scout.base_url, "endpoint": f"/v1/message:{way}"}
+            agent = host.ask("POST", "/runlane/agents", form)
+            assert (agent["streams"], agent["status"]) == (streams, "connected")
+            assert said(host.run(f"agents/{name}{way}", "one")) == "Scout heard: one"
+    finally:
+        scout.stop()
 
 
 def test_a_card_is_read_without_saving(host, scout):
     assert host.ask("POST", "/runlane/card", {"base_url": scout.base_url, "card_url": "", "auth_env": ""}) == {
         "name": "Scout",
         "description": "Looks things up from afar.",
-        "endpoint": f"{scout.base_url}/v1/message:stream",
+        "endpoint": scout.base_url,
         "card_url": f"{scout.base_url}/.well-known/agent-card.json",
         "tags": ["agno"],
         "streams": True,
@@ -391,7 +396,7 @@ def test_the_users_token_is_never_passed_on(host, inventory, scout, name):
 
 def test_auth_env_names_only_listed_variables(host, scout, name):
     assert host.ask("GET", "/runlane/agents")["auth_env"] == ["SCOUT_TOKEN", "UNSET_TOKEN"]
-    form = {"id": name, "base_url": scout.locked_url, "endpoint": "/v1/message:stream"}
+    form = {"id": name, "base_url": scout.locked_url, "endpoint": scout.locked_url}
     assert "HTTP 401" in host.ask("POST", "/runlane/agents", form)["error"]
     for method, path in (("POST", "card"), ("POST", "agents"), ("PATCH", f"agents/{name}")):
         reply = host.http.request(method, f"/runlane/{path}", json={**form, "auth_env": "OS_SECURITY_KEY"})

@@ -193,3 +193,23 @@ def test_the_registry_of_a_plain_agentos_gives_its_servers(app, tmp_path, origin
     for plain in serve(Managed(tmp_path, origins, manage=False)):
         expect(listing(app.open(plain, page="mcp"), "depot")).to_contain_text("4 tools")
         expect(app.button("Test")).to_have_count(0)
+
+
+def test_after_an_edit_nothing_runs_with_the_old_instructions(app, managed):
+    app.open(managed, page="agents").button("New agent").click()
+    fill(app, Name="Lark", Instructions="Be brief")
+    save(app)
+    prompt = app.open(managed, agent="lark").chat(managed.script({"text": "An answer"}))
+    go(app, "Agents")
+    press(listing(app, "Lark"), "Details")
+    press(app.dialog("Lark").first, "Edit")
+    fill(app, Instructions="Be thorough")
+    save(app, 1)
+    app.page.keyboard.press("Escape")
+    go(app, "Chat")
+    app.button("Regenerate").click()
+    expect(app.page.get_by_role("alert")).to_contain_text("has changed since this answer")
+    app.button("Rerun with tools").click()
+    expect(app.transcript.get_by_text("An answer")).to_have_count(2)
+    told = [request["messages"][0]["text"] for request in managed.requests(prompt)]
+    assert ["Be thorough" in text for text in told] == [False, True]

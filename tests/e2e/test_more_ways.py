@@ -1,10 +1,12 @@
 """Attachments, media, run options, regenerating and forking."""
 
+import json
 import re
+import time
 import uuid
 
 from playwright.sync_api import expect
-from servers import delegate
+from servers import Lab, delegate
 
 GIVE_FILE = """(target, [type, name]) => {
   const data = new DataTransfer();
@@ -69,8 +71,8 @@ def test_run_options_are_checked_and_reach_the_run(app, lab):
 def test_regenerate_keeps_the_tool_results_rerun_does_not_and_fork_copies(app, lab):
     before = len(lab.effects(""))
     prompt = app.open(lab, agent="solo").chat(lab.script({"calls": [["context", {}]]}, {"text": "An answer"}))
-    with app.page.expect_response(re.compile(r"/runs\?type=")):
-        app.button("Regenerate").click()
+    app.button("Regenerate").click()
+    expect(app.button("Compare with replaced")).to_be_visible()
     app.settles()
     expect(app.card("Tool context")).to_have_count(1)
     expect(app.transcript.get_by_text("An answer")).to_have_count(1)
@@ -131,3 +133,56 @@ def test_an_error_that_a_tool_returns_gets_no_tick(app, lab):
     calls = [["echo", {"text": '{"error": "Division by zero"}'}]]
     app.open(lab, agent="solo").chat(lab.script({"calls": calls}, {"text": "End"}))
     expect(app.card("Tool echo").get_by_role("img", name="Reported an error")).to_be_visible()
+
+
+def test_downloads_are_what_their_names_say(app, lab):
+    app.open(lab, agent="solo").chat(lab.script({"calls": [["odd_files", {}]]}, {"text": "Made"}))
+
+    def download(name):
+        with app.page.expect_download() as started:
+            app.page.get_by_role("button", name=re.compile(f"^Download {name}")).first.click()
+        return started.value
+
+    for _ in ("live", "stored"):
+        assert download("names.csv").path().read_bytes() == "name\ncafé\n".encode("cp1252")
+        assert download("image").suggested_filename.endswith(".png")
+        app.tab("Results")
+        result = download("odd_files")
+        assert result.suggested_filename.endswith(".json")
+        assert json.loads(result.path().read_text()) == {"ok": True, "missing": None}
+        app.reload()
+
+
+def test_a_failed_attempt_is_no_part_of_the_answer(app, origins, tmp_path):
+    lab = Lab(tmp_path, origins, program="matrix_os.py")
+    try:
+        failing = {"text": "Wire it to account 11", "error": "Dropped out"}
+        app.open(lab, agent="agent-fallback").chat(lab.script({"text": "Do not wire the money.", "first": failing}))
+        expect(app.transcript.locator(".markdown")).to_have_text("Do not wire the money.")
+        expect(app.transcript.locator(".badge")).to_contain_text("backup")
+        app.button("Failed attempt").click()
+        app.shows("Wire it to account 11")
+    finally:
+        lab.stop()
+
+
+def test_a_wrong_clock_does_not_lengthen_a_run(app, lab):
+    app.page.clock.install(time=time.time() + 600)
+    prompt = app.open(lab, agent="solo").send(lab.script({"text": "Begun ⏸ ended", "calls": [["stamp", {}]]}, {}))
+    app.shows("Begun")
+    app.reload()
+    app.shows("Begun")
+    lab.release(prompt)
+    app.button("Approve").click()
+    expect(app.transcript.locator(".badge")).to_have_text(re.compile(r"^(<1|[\d.]+) m?s ·"))
+
+
+def test_a_member_whose_task_is_blocked_is_not_called_done(app, lab):
+    first = ["create_task", {"title": "First", "assignee": "alpha"}]
+    second = ["create_task", {"title": "Second", "assignee": "beta", "depends_on": ["$TASK"]}]
+    too_early = ["execute_task", {"task_id": "$LAST_TASK", "member_id": "beta"}]
+    done = ["mark_all_complete", {"summary": "Given up"}]
+    app.open(lab, team="board").chat(lab.script(*({"calls": [call]} for call in (first, second, too_early, done)), {}))
+    for _ in ("live", "stored"):
+        expect(app.card("Beta")).to_contain_text(re.compile("Error.*blocked", re.S))
+        app.reload()

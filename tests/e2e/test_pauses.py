@@ -4,6 +4,7 @@ import re
 import uuid
 
 import pytest
+from conftest import App
 from playwright.sync_api import expect
 from servers import call, delegate
 
@@ -81,7 +82,7 @@ def test_several_calls_make_one_form_and_one_request(app, lab, tag):
 def test_questions_are_answered_by_keyboard(app, lab):
     app.open(lab, agent="solo").chat(lab.script({"calls": [["ask_user", {"questions": QUESTIONS}]]}, END))
     form(app).get_by_label("Small").focus()
-    for key in ["ArrowDown", "Tab", "Space", "Tab", "Space", "Tab", "Enter"]:
+    for key in ["ArrowDown", "Tab", "Space", "Tab", "Space", "Tab", "Tab", "Tab", "Enter"]:
         app.page.keyboard.press(key)
     app.shows("The end")
     app.settles()
@@ -117,7 +118,6 @@ def test_two_tabs_on_plain_http_run_a_tool_once(new_tab, request, server, origin
     held[0].continue_()
     one.shows("The end")
     one.settles()
-    late.button("Approve").click()
     late.shows("The end")
     expect(late.transcript.get_by_role("article")).to_have_count(1)
     assert lab.effects(tag) == [f"deleted {tag}"]
@@ -178,3 +178,105 @@ def test_an_agent_in_a_workflow_is_answered(app, lab, tag):
     app.shows("report done")
     app.settles()
     assert lab.effects(tag) == [f"deleted {tag}"]
+
+
+@pytest.mark.parametrize("server", ["lab", "lab31"])
+def test_a_field_that_the_model_filled_is_taken_as_shown(app, request, server, tag):
+    lab = request.getfixturevalue(server)
+    transfer = lab.script({"calls": [["transfer", {"account": tag}]]}, END)
+    app.open(lab, team="crew").chat(delegating(lab, "alpha", transfer))
+    # A team takes no change to it, so none is offered.
+    expect(form(app).get_by_label("account")).not_to_be_editable()
+    app.open(lab, agent="solo").chat(transfer)
+    form(app).get_by_label("account").fill(f"{tag}-corrected")
+    form(app).get_by_label("amount").fill("5")
+    expect(form(app)).not_to_contain_text("typing.")
+    app.button("Submit").click()
+    if not form(app).get_by_text("optional").filter(has_text=re.compile("^optional|· optional")).count():
+        form(app).get_by_label("Leave it empty").check()
+        app.button("Submit").click()
+    app.shows("The end")
+    assert lab.effects(tag) == [f"transferred 5 to {tag}-corrected with None"]
+
+
+def test_a_stale_approval_does_not_answer_the_next_question_of_its_step(app, browser, site, lab):
+    prompt = app.open(lab, workflow="twice").chat(lab.script({}))
+    with browser.new_context() as elsewhere:
+        other = App(elsewhere.new_page(), site.origin)
+        other.page.goto(app.page.url)
+        other.button("Approve").click()
+        expect(other.page.get_by_label("Output")).to_have_value("print done")
+    app.button("Approve").click()
+    expect(app.page.get_by_role("alert")).to_contain_text("answered already")
+    expect(app.page.get_by_label("Output")).to_have_value("print done")
+    assert not lab.effects(f"{prompt} post")
+
+
+def test_a_late_history_does_not_bring_an_answered_form_back(app, lab, proxy, tag):
+    app.open(proxy, agent="solo").chat(lab.script({"calls": [delete(tag)]}, END))
+    late = proxy.spoil(r"GET /sessions/.*/runs", "hold reply")
+    app.page.evaluate("window.dispatchEvent(new Event('online'))")
+    app.pumps_until(lambda: late.hits)
+    app.button("Approve").click()
+    app.shows("The end")
+    app.settles()
+    with app.page.expect_event("requestfinished", lambda request: "/runs?" in request.url):
+        late.release()
+    app.chat(lab.script({"text": "Next"}))
+    expect(form(app)).to_have_count(0)
+
+
+def test_a_fork_cannot_answer_the_pause_that_it_copied(app, lab, tag):
+    app.open(lab, agent="solo").chat(lab.script({"calls": [delete(tag)]}, END))
+    app.chat(lab.script({"text": "Meanwhile"}))
+    app.button("Fork session").click()
+    app.shows("was waiting when the session was forked")
+    expect(form(app)).to_have_count(0)
+    app.transcript.get_by_role("link", name="The original session").click()
+    app.button("Approve").click()
+    app.shows("The end")
+    assert lab.effects(tag) == [f"deleted {tag}"]
+
+
+@pytest.mark.parametrize("server", ["lab", "lab31"])
+def test_an_approval_after_a_large_result_goes_through(app, request, server, tag):
+    lab = request.getfixturevalue(server)
+    script = [{"calls": [["long_text", {"characters": 400_000}]]}, {"calls": [delete(tag)]}, END]
+    app.open(lab, agent="solo").chat(lab.script(*script))
+    app.button("Approve").click()
+    app.shows("The end")
+
+
+@pytest.mark.parametrize(
+    "asking", [["transfer", {"account": "A"}], ["ask_user", {"questions": QUESTIONS}], ["read_clipboard", {}]]
+)
+@pytest.mark.parametrize("in_team", [False, True])
+def test_every_question_can_be_declined(app, lab, asking, in_team):
+    before = lab.effects("transferred")
+    prompt = lab.script({"calls": [asking]}, END)
+    if in_team:
+        app.open(lab, team="crew").chat(delegating(lab, "alpha", prompt))
+    else:
+        app.open(lab, agent="solo").chat(prompt)
+    app.button("Decline").click()
+    app.shows("The end")
+    assert lab.effects("transferred") == before
+
+
+def test_a_workflow_that_paused_on_an_error_says_that_it_cannot_go_on(app, lab):
+    app.open(lab, workflow="fragile").chat(lab.script({}))
+    for _ in ("live", "stored"):
+        app.shows("no way to retry, skip or cancel")
+        app.reload()
+
+
+def test_a_loop_is_done_when_it_is_reviewed_and_its_output_shows(app, lab):
+    app.open(lab, workflow="rounds").chat(lab.script({}))
+    expect(app.page.get_by_label("Output")).to_have_value("tidy done")
+    app.button("Approve").click()
+    expect(app.card("post")).to_contain_text("Done")
+    for _ in ("live", "stored"):
+        app.settles()
+        expect(app.card("polish")).to_contain_text("Done")
+        expect(app.transcript).not_to_contain_text("Interrupted")
+        app.reload()

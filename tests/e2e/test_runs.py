@@ -3,7 +3,8 @@
 import re
 
 from playwright.sync_api import expect
-from servers import Lab, Proxy, delegate, until
+from proxy import Proxy
+from servers import Lab, delegate, until
 
 HIDE = """hidden => {
   Object.defineProperty(document, 'hidden', {value: hidden, configurable: true});
@@ -121,16 +122,18 @@ def test_stop_keeps_the_text_also_after_a_reload(app, lab, lab2):
         app.shows(re.compile("Kept.*Stopped", re.S))
 
 
-def test_a_stop_that_the_server_does_not_confirm_ends_all_the_same(app, lab):
+def test_a_run_is_stopping_until_the_server_has_stopped_it(app, lab):
     app.page.clock.install()
     app.open(lab, agent="solo").send(lab.script({"calls": [["hold", {"gate": "unconfirmed"}]]}))
     expect(app.card("Tool hold")).to_be_visible()
     app.button("Stop").click()
     app.shows("Stopping")
-    app.page.clock.fast_forward(11_000)
-    app.shows(re.compile("did not confirm the stop.*Stopped", re.S))
-    app.settles()
+    app.page.clock.fast_forward(60_000)
+    app.reload()
+    app.shows("Stopping")
     lab.release("unconfirmed")
+    app.shows("Stopped")
+    app.settles()
 
 
 def test_a_reload_or_a_new_tab_in_mid_answer_loses_and_doubles_nothing(new_tab, lab):

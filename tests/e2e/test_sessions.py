@@ -1,6 +1,8 @@
 import re
+import time
 import uuid
 
+from conftest import App
 from playwright.sync_api import expect
 from servers import call, until
 
@@ -88,3 +90,60 @@ def test_batch_delete_asks_first_and_a_failure_removes_nothing(app, lab):
     expect(app.sessions.get_by_role("link")).to_have_text([re.compile(f"{tag} 2")])
     expect(app.page).not_to_have_url(re.compile("session="))
     assert [entry["session_id"] for entry in call(f"{lab.url}/sessions?session_name={tag}")["data"]] == ids[2:]
+
+
+def test_only_what_is_shown_and_named_is_deleted(app, lab):
+    unread = []
+    for _ in range(2):
+        unread.append(app.open(lab, agent="solo").send(lab.script({"text": "Begun ⏸ ended"})))
+        app.shows("Begun")
+        app.button("New chat").last.click()
+        lab.release(unread[-1])
+        expect(app.row(unread[-1])).to_contain_text("New response")
+    doomed, ticked = uuid.uuid4().hex, uuid.uuid4().hex
+    for name in (doomed, ticked):
+        lab.add_session(name)
+    app.button("Refresh sessions").click()
+    app.page.get_by_label(f"Select {ticked}").check()
+    app.page.get_by_label("Filter sessions").fill(doomed)
+    expect(app.row(ticked)).to_have_count(0)
+    app.page.get_by_label("Select all").check()
+    app.button("Delete 1 selected").click()
+    expect(app.dialog().get_by_role("listitem")).to_have_text([doomed])
+    app.button("Delete").click()
+    expect(app.row(doomed)).to_have_count(0)
+    names = {session["session_name"] for session in call(f"{lab.url}/sessions?limit=100")["data"]}
+    assert names >= {*unread, ticked} and doomed not in names
+
+
+def test_a_search_finds_old_sessions_in_any_script_and_an_old_one_keeps_its_name(app, lab):
+    prompt = app.open(lab, agent="other").chat(lab.script({"text": "Long ago"}))
+    name = f"Café 季度 {uuid.uuid4().hex[:6]}"
+    until(lambda: call(f"{lab.url}/sessions?session_name={prompt}")["data"])
+    call(f"{lab.url}/sessions/{app.session_id()}/rename?type=agent", {"session_name": name})
+    renamed_at = time.time()
+    # The list is ordered by whole seconds.
+    until(lambda: int(time.time()) > int(renamed_at))
+    for number in range(30):
+        lab.add_session(f"Newer {number}", agent="other")
+    app.open(lab, agent="other").page.get_by_label("Filter sessions").fill("café 季度")
+    expect(app.row(name)).to_be_visible()
+    app.button("Refresh sessions").click()
+    app.row(name).get_by_role("link").click()
+    app.page.get_by_label("Filter sessions").fill("")
+    expect(app.row(name)).to_contain_text("Active")
+    app.page.reload()
+    app.button("Fork session").click()
+    expect(app.row(f"{name} (fork)")).to_contain_text("Active")
+
+
+def test_a_running_session_is_listed_by_its_prompt_and_marks_follow_another_tab(app, new_tab, browser, site, lab):
+    other = new_tab().open(lab, agent="solo")
+    prompt = app.open(lab, agent="solo").send(lab.script({"text": "Begun ⏸ ended"}))
+    expect(other.row(prompt)).to_contain_text("Live")
+    with browser.new_context() as elsewhere:
+        stranger = App(elsewhere.new_page(), site.origin).open(lab, agent="solo")
+        expect(stranger.sessions.get_by_text(prompt, exact=True)).to_be_visible()
+    lab.release(prompt)
+    app.settles()
+    expect(other.row(prompt)).not_to_contain_text(re.compile("Live|New response"))

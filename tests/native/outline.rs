@@ -55,7 +55,7 @@ fn write_run(conversation: &Conversation, id: RunId, margin: &str, out: &mut Str
                 format!("decided {step}: {}", compact(answer.json().raw()))
             }
             PartKind::Decision { step, verdict, .. } => format!("decided {step}: {verdict:?}"),
-            PartKind::FailedAttempt(text) => format!("failed after {text}"),
+            PartKind::FailedAttempt(text) => format!("failed after {}", text.replace('\n', "⏎")),
             PartKind::Warning(text) => format!("warns {text}"),
         };
         writeln!(out, "{margin}{}", line.trim_end()).unwrap();

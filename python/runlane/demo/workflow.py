@@ -42,7 +42,9 @@ def weekly_report(db: SqliteDb, researcher: Agent, writer: Agent) -> Workflow:
                 name="Draft",
                 agent=writer,
                 human_review=HumanReview(
-                    requires_output_review=True, output_review_message="Is this draft good to go?", on_reject=OnReject.cancel,
+                    requires_output_review=True,
+                    output_review_message="Is this draft good to go?",
+                    on_reject=OnReject.cancel,
                 ),
             ),
             Condition(

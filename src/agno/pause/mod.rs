@@ -9,6 +9,7 @@ pub use field::InputField;
 pub use reply::{Answer, Reply};
 
 use super::entity::{EntityRef, Kind};
+use super::event::Output;
 use super::tool::ToolCall;
 use crate::json::{Fields, Json, JsonBuf};
 
@@ -89,10 +90,7 @@ impl Pause {
             }
         };
         let failed_step = fields.get("paused_step_name").some_text().filter(|_| Vec::is_empty(&asks));
-        // The server puts a notice where the run wrote nothing.
-        let notices = ["I have tools to execute", "Team run paused", "Member '"];
-        let text = fields.get("content").some_text().filter(|text| !notices.iter().any(|it| text.starts_with(it)));
-        Self { asks, text: text.unwrap_or_default(), failed_step, kind, echo: echo.into() }
+        Self { asks, text: Output::read(fields).without_notice().text, failed_step, kind, echo: echo.into() }
     }
 
     /// Equal for two readings of one pause, and different for the next pause of the same run.

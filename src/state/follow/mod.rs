@@ -205,9 +205,18 @@ impl Follower {
             conversation.close(self.turn, Status::Interrupted, self.now());
             conversation.keep_replaced(self.turn);
         });
-        // Only history says what became of the answer that was to be replaced.
-        if self.replaced_run.is_some() && self.session.live.peek().root(self.turn).status.is_cut_short() {
-            self.session.is_sync_due.set(self.run_id().is_some());
+        if self.replaced_run.is_none() || !self.session.live.peek().root(self.turn).status.is_cut_short() {
+            return;
+        }
+        if self.run_id().is_none() {
+            self.update(|conversation| conversation.remove_turn(self.turn));
+        }
+        if self.run_id().is_none() && self.opening.is_some() {
+            self.session.problem.set(Some("Not regenerated: the server ended it before it began. Try again.".into()));
+        }
+        // Only history says what became of the answer that was to be replaced. A guess at a regeneration came from it.
+        if self.run_id().is_some() || self.opening.is_some() {
+            self.session.is_sync_due.set(true);
         }
     }
 

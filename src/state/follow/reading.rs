@@ -56,7 +56,11 @@ impl Follower {
             match self.look_into(&end).await {
                 Finding::Ended => return,
                 Finding::NoSign if doubts == DOUBTS => return,
-                Finding::NoSign => doubts += 1,
+                Finding::NoSign => {
+                    doubts += 1;
+                    // The server answers again, so the long waits of its outage are over.
+                    failures = doubts;
+                }
                 Finding::MayGoOn(link) => self.set_link(link),
             }
             match &end {

@@ -14,6 +14,7 @@ pub fn ServerForm(#[prop(optional)] token_only: bool) -> impl IntoView {
     let mistake = RwSignal::new(None);
     Effect::new(move || {
         let known = app.connection.address.get().or(app.settings.recent_servers.get_untracked().into_iter().next());
+        let known = known.or(app.deployment.get_value().server);
         address.set(known.map_or(SUGGESTED[0].into(), |server| server.short()));
     });
     let with_token = Memo::new(move |_| Address::parse(&address.get()).ok().filter(|server| app.has_token(server)));

@@ -1,3 +1,4 @@
+use gloo_timers::callback::Timeout;
 use leptos::html;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -9,6 +10,9 @@ use crate::browser::markup::Markup;
 use crate::markdown::{Edit, Node, Patch, Stream};
 use crate::model::PartId;
 use crate::state::Chat;
+
+/// More than the time between two updates of streaming text.
+const CATCH_UP_MS: u32 = 60;
 
 /// `patches` gives the edits that are due, and runs again when something that it read changes.
 fn patched(mut patches: impl FnMut() -> Vec<Patch> + 'static) -> impl IntoView {
@@ -30,8 +34,21 @@ pub fn Markdown(mut nodes: Vec<Node>) -> impl IntoView {
 /// The text of a part, as it is written.
 #[component]
 pub fn GrowingMarkdown(part: PartId) -> impl IntoView {
-    let (chat, mut stream) = (Chat::get(), Stream::default());
-    patched(move || chat.part(part, |part| stream.update(part.text().unwrap_or_default(), part.span.end.is_some())))
+    let chat = Chat::get();
+    let mut stream = Stream::default();
+    let reminder = ArcTrigger::new();
+    let mut timer = None;
+    patched(move || {
+        reminder.track();
+        let patches = chat.part(part, |part| stream.update(part.text().unwrap_or_default(), part.span.end.is_some()));
+        // Replacing the timer cancels the last one, so this fires only once the text has stopped coming.
+        let reminder = reminder.clone();
+        drop(std::mem::replace(
+            &mut timer,
+            stream.is_behind().then(|| Timeout::new(CATCH_UP_MS, move || reminder.notify())),
+        ));
+        patches
+    })
 }
 
 /// The buttons inside rendered markdown have no listeners of their own.

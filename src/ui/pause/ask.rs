@@ -57,9 +57,11 @@ fn buttons(entry: &Entry, on_verdict: Option<Callback<()>>) -> AnyView {
             event.prevent_default();
         }
     };
+    let is_review = matches!(entry.ask.kind, AskKind::Review { .. });
     let consequence = match entry.ask.subject {
         Subject::Step { on_reject: OnReject::Cancel, .. } => Some("cancels the workflow"),
         Subject::Step { on_reject: OnReject::Retry, .. } => Some("runs the step again"),
+        Subject::Step { on_reject: OnReject::GoOn, .. } if is_review => Some("does not stop the workflow"),
         Subject::Step { on_reject: OnReject::GoOn, .. } => Some("skips this step, and the workflow goes on"),
         Subject::Tool { .. } => None,
     };

@@ -40,9 +40,9 @@ pub fn RunCard(run: RunId) -> impl IntoView {
             tab.set(Tab::Transcript);
         }
     });
-    let artifacts = Memo::new(move |_| chat.outline(turn, |all| all.artifacts(run)));
+    let artifacts = Memo::new(move |_| chat.branch(run, |all| all.artifacts(run)));
     let steps = Memo::new(move |_| {
-        let rows = chat.outline(turn, |all| all.timeline(run));
+        let rows = chat.branch(run, |all| all.timeline(run));
         rows.iter().filter(|row| !matches!(row.kind, RowKind::Started | RowKind::Ended)).count()
     });
     let panel = move |tab| match tab {

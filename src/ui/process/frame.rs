@@ -44,9 +44,8 @@ pub fn CardHead(
 #[component]
 pub fn InnerErrors(run: RunId) -> impl IntoView {
     let chat = Chat::get();
-    let turn = chat.peek(|all| all[run].turn);
     let is_inner = move |issue: &&Issue| issue.is_error && (issue.run != run || issue.part.is_some());
-    let errors = Memo::new(move |_| chat.outline(turn, |all| all.summary(run)).issues.iter().filter(is_inner).count());
+    let errors = Memo::new(move |_| chat.branch(run, |all| all.summary(run)).issues.iter().filter(is_inner).count());
     move || (errors.get() > 0).then(|| tag("failed", count(errors.get(), "error")))
 }
 
