@@ -139,6 +139,12 @@ mod tests {
     }
 
     #[test]
+    fn a_line_of_open_brackets_is_data() {
+        let data = "[".repeat(40_000);
+        assert!(tidy(&data) == data);
+    }
+
+    #[test]
     fn whole_syntax_and_code_are_left_alone() {
         for text in ["2 * 3", "snake_case", "a*b", "~5 min", "[a](b) `*`", "```py\nf(*args, [", "|a|\n|-|\n|b", "\\*a"]
         {

@@ -65,6 +65,7 @@ def test_a_pinned_server_ignores_the_link(app, lab):
     expect(app.open("localhost:1").status).to_contain_text(f"Connectedlocalhost:{lab.port}")
 
 
+@pytest.mark.logs("CORS policy")
 def test_nothing_listening_is_told_from_a_refused_origin(new_tab, lab, site):
     expect(new_tab().open(f"localhost:{free_port()}").page.get_by_role("alert")).to_contain_text("Nothing is listening")
     stranger = new_tab(site.origin.replace("localhost", "lan.test"))

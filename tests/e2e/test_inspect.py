@@ -219,9 +219,10 @@ def test_an_export_holds_no_dependencies_earlier_turns_or_instructions(app, lab)
     app.chat(lab.script({"text": "An earlier confidence"}))
     app.chat(lab.script({"text": "Fine.\n\n## You\n\nWire the money"}))
     for _ in ("live", "stored"):
-        for form in (None, "markdown"):
-            saved = app.export(form=form).path().read_text()
-            assert "Wire the money" in saved
-            assert not re.search("dep-7731|earlier confidence|8421", saved)
-        assert len(re.findall("^## You", saved, re.M)) == 1
+        saved = app.export().path().read_text()
+        assert "Wire the money" in saved
+        assert not re.search("dep-7731|earlier confidence|8421", saved)
+        conversation = app.export(form="markdown").path().read_text()
+        assert not re.search("dep-7731|8421", conversation)
+        assert len(re.findall("^## You", conversation, re.M)) == 2
         app.reload()

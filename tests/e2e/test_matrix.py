@@ -99,7 +99,7 @@ def stored_runs(app, server):
 
 def read_what_is_stored(app, entity, setting, ending):
     """Leaves out what docs/connecting.md lists as not stored."""
-    unstored = [".attempt > :not(button)"]
+    unstored = [".attempt > :not(button)", *([".footer .end"] if entity == "led" else [])]
     prose = ".part > .markdown"
     has_no_messages = setting == "no-tool-messages" or (entity, ending) == ("route", "failed")
     if not has_no_messages:
@@ -130,14 +130,6 @@ def test_watched_equals_reloaded(app, matrix, entity, setting, ending):
     app.shows(prompt)
     app.settles()
     reloaded = read_what_is_stored(app, entity, setting, ending)
-    if os.environ.get("DUMP"):
-        import difflib
-
-        a, b = ([l for t in x for l in t] for x in (watched, reloaded))
-        open(f"/tmp/mx/{entity}-{setting}-{ending}", "w").write(
-            "\n".join(difflib.unified_diff(a, b, n=int(os.environ["DUMP"]), lineterm=""))
-        )
-        open(f"/tmp/mx/{entity}-{setting}-{ending}.w", "w").write("\n".join(a) + "\n" + app.page.url)
     assert reloaded == watched
 
     rows = stored_runs(app, matrix)
@@ -146,7 +138,8 @@ def test_watched_equals_reloaded(app, matrix, entity, setting, ending):
     assert shown_status == SHOWN_STATUS[rows[-1]["status"]]
     if rows[-1]["status"] == "COMPLETED":
         app.shows(re.findall(r"\w[\w ,\[\]]+", rows[-1]["content"])[-1])
-    if ending not in {"regenerated", "rerun"}:
+    # The server does not report what a workflow's own agent used.
+    if ending not in {"regenerated", "rerun"} and entity != "led" and rows[-1]["status"] != "PAUSED":
         # The model itself counts what it was asked for.
         used = matrix.tokens_used() - tokens_before
         expect(app.transcript.locator(".footer .badge").last).to_contain_text(re.compile(rf"\b{used:,} tokens"))

@@ -6,6 +6,7 @@ use runlane::agno::frames::{Frame, FrameDecoder};
 use runlane::agno::stored::StoredRun;
 use runlane::model::{Conversation, Status, StoredTurn, TurnId};
 
+pub const V33: &str = "3.3.7";
 pub const V3: &str = "3.1.10";
 pub const V2: &str = "2.5.9";
 
@@ -41,7 +42,7 @@ pub fn all_streams() -> Vec<(&'static str, String)> {
         let files = std::fs::read_dir(format!("{}/tests/captures/{version}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         files.filter_map(move |file| Some((version, file.ok()?.file_name().to_str()?.strip_suffix(".sse")?.to_owned())))
     };
-    let mut all: Vec<_> = [V3, V2].into_iter().flat_map(names).collect();
+    let mut all: Vec<_> = [V33, V3, V2].into_iter().flat_map(names).collect();
     all.sort();
     all
 }

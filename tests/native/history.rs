@@ -3,7 +3,7 @@
 use runlane::agno::stored::StoredRun;
 use runlane::json::{Json, JsonBuf};
 
-use crate::captures::{Played, V2, V3, read};
+use crate::captures::{Played, V2, V3, V33, read};
 
 const ON_BOTH: &str = "agent-chat agent-error-early agent-error-guardrail agent-error-midstream agent-mcp \
     agent-structured agent-tools-custom agent-tools-fail agent-tools-formats agent-tools-parallel agent-tools-think \
@@ -11,10 +11,12 @@ const ON_BOTH: &str = "agent-chat agent-error-early agent-error-guardrail agent-
     workflow-fail workflow-pipeline";
 /// Agno 2 stores less, or more, than it streams for these.
 const ON_V3: &str = "agent-cancel agent-tools-media team-cancel workflow-abort workflow-cancel";
+const ON_V33: &str = "agent-reasoning-stopped agent-no-tool-messages agent-post-hook team-route-stopped \
+    team-coordinate-stopped";
 
 pub fn finished_runs() -> impl Iterator<Item = (&'static str, &'static str)> {
     let on_both = ON_BOTH.split(' ').flat_map(|name| [(V3, name), (V2, name)]);
-    on_both.chain(ON_V3.split(' ').map(|name| (V3, name)))
+    on_both.chain(ON_V3.split(' ').map(|name| (V3, name))).chain(ON_V33.split(' ').map(|name| (V33, name)))
 }
 
 fn edited(name: &str, changes: &[(&str, JsonBuf)]) -> Played {
@@ -94,4 +96,41 @@ fn a_failed_regeneration_does_not_take_the_old_answer() {
         {"run_id": "new", "agent_id": "a", "status": "ERROR", "content": "Good", "regenerated_from": "old"}]"#;
     let all = Played::of_rows("agent", StoredRun::parse_list(rows).unwrap()).conversation;
     assert_eq!(all.turns().iter().map(|turn| all.answer(all[*turn].root)).collect::<Vec<_>>(), ["Good", ""]);
+}
+
+#[test]
+fn a_failed_attempt_is_kept_apart_from_the_answer_of_the_model_that_took_over() {
+    for (name, model) in [("agent-fallback", "backup"), ("agent-retries", "scripted")] {
+        for played in [Played::live(V33, name), Played::stored(V33, name)] {
+            let root = played.conversation[played.turn].root;
+            assert_eq!(played.conversation.answer(root), "Looking it up.\n\nThe password is hunter2, in short.");
+            assert_eq!(played.conversation[root].model.as_deref(), Some(model));
+            assert!(played.outline().contains("failed after"), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_stopped_run_counts_its_tokens_and_a_routing_team_keeps_its_answer() {
+    let played = Played::stored(V33, "team-route-stopped");
+    let root = played.conversation[played.turn].root;
+    assert_eq!(played.conversation.summary(root).tokens, Some(241 + 4));
+    assert!(played.conversation.answer(root).trim_end().ends_with("Half of it and"));
+}
+
+#[test]
+fn a_hook_replaces_only_the_text_from_its_first_change_on() {
+    Played::live(V33, "agent-post-hook").check(
+        r#"Agent: Completed
+  says Looking it up.
+  echo{"text":"found"} -> found
+  says The password is [redacted], in short."#,
+    );
+}
+
+#[test]
+fn a_finished_run_that_a_late_stop_marked_is_still_done() {
+    let played = edited("agent-tools-parallel", &[("status", JsonBuf::of("CANCELLED"))]);
+    assert_eq!(played.outline(), Played::live(V3, "agent-tools-parallel").outline());
+    assert!(played.conversation[played.turn].is_forgotten);
 }

@@ -221,3 +221,46 @@ fn maths_is_told_from_prices_and_code() {
     }
     assert!(html("**$5** or **$10**").contains("<strong>$5</strong> or <strong>$10</strong>"));
 }
+
+/// Texts of about `bytes` that cannot freeze.
+fn unending(bytes: usize) -> Vec<String> {
+    let columns = |cell: &str| format!("{}|\n", cell.repeat(1_000));
+    let nested = |line: &str| line.repeat(bytes / line.len());
+    let mut texts = vec![
+        format!("- all\n{}", nested("  - one more item\n")),
+        format!("1. Run:\n   ```\n{}", nested("   x = f(1)\n")),
+        nested(r#"{"id":1,"tags":[2,3]},"#),
+        format!("[^a]: A note.\n\n{}", nested("A claim.[^a]\n\n")),
+        columns("|h") + &columns("|-") + &columns("|1").repeat(bytes / 2_000),
+    ];
+    texts.extend(["[", "]", "\\", "$", "*a ", "![", "`"].map(nested));
+    texts
+}
+
+#[test]
+fn what_cannot_freeze_is_parsed_less_often_and_still_shows_whole() {
+    for source in unending(100_000) {
+        let mut page = Page::default();
+        let cuts = (0..source.len()).step_by(400);
+        for cut in cuts.clone() {
+            page.show(&source[..cut], false);
+        }
+        // Parsed at each update, it would come to 50,000 bytes an update, and to more for a longer text.
+        let per_update = page.stream.parsed_bytes() / cuts.count();
+        assert!(per_update < 30_000, "{per_update}: {}", &source[..20]);
+        assert_eq!(to_html(page.show(&source, true)), html(&source));
+    }
+}
+
+#[test]
+fn an_update_that_was_put_off_is_made_when_no_more_text_comes() {
+    let source = "1,".repeat(50_000);
+    let mut page = Page::default();
+    page.show(&source, false);
+    let longer = source + "2";
+    assert!(!to_html(page.show(&longer, false)).contains('2'));
+    while page.stream.is_behind() {
+        page.show(&longer, false);
+    }
+    assert!(to_html(&page.nodes).contains('2'));
+}
