@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::node::Element;
+use super::node::{Element, Node};
 use super::render::OPTIONS;
 
 /// Stands for a dollar that is text. `Node` turns it back.
@@ -65,10 +65,16 @@ fn edits(text: &str) -> Vec<(usize, &'static str)> {
 }
 
 /// It shows its source until the typesetter has loaded, and if that cannot read it.
-pub(super) fn formula(tex: &str, is_display: bool) -> Element {
+pub(super) fn formula(tex: &str, is_display: bool) -> Node {
+    // A row of dollars pairs up too.
+    if tex.chars().all(|c| c == '$' || c.is_whitespace() || PLAIN_DOLLAR.contains(c)) {
+        let mark = if is_display { "$$" } else { "$" };
+        return format!("{mark}{tex}{mark}").as_str().into();
+    }
     let tex = tex.strip_prefix(PLAIN_DOLLAR).and_then(|tex| tex.strip_suffix(PLAIN_DOLLAR)).unwrap_or(tex);
     Element::new("span")
         .with("class", if is_display { "maths display" } else { "maths" })
         .with("data-tex", tex)
         .child(tex)
+        .into()
 }

@@ -18,6 +18,8 @@ const MIN_LIST_ITEMS: usize = 16;
 const WORK_PER_UPDATE: usize = 12_000;
 /// An element costs as much as this many bytes. A few bytes of a wide table make many cells.
 const WORK_PER_ELEMENT: usize = 30;
+/// Typeset, a formula is many elements.
+const WORK_PER_FORMULA: usize = 300;
 
 #[derive(Default)]
 pub struct Stream {
@@ -71,7 +73,7 @@ impl Stream {
             has_pieces.then(|| self.freeze_pieces(source));
             self.freeze(source);
         }
-        self.debt = source.len().saturating_sub(self.open_from) + WORK_PER_ELEMENT * count_elements(&self.shown);
+        self.debt = source.len().saturating_sub(self.open_from) + work_to_lay_out(&self.shown);
         patches
     }
 
@@ -162,8 +164,12 @@ impl Stream {
     }
 }
 
-fn count_elements(nodes: &[Node]) -> usize {
-    nodes.iter().filter_map(Node::element).map(|element| 1 + count_elements(&element.children)).sum()
+fn work_to_lay_out(nodes: &[Node]) -> usize {
+    let work = |element: &Element| {
+        let is_formula = element.attributes.iter().any(|(name, _)| *name == "data-tex");
+        work_to_lay_out(&element.children) + if is_formula { WORK_PER_FORMULA } else { WORK_PER_ELEMENT }
+    };
+    nodes.iter().filter_map(Node::element).map(work).sum()
 }
 
 /// The pieces of a fence, the rows of a table or the items of a list.

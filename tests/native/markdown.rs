@@ -212,6 +212,7 @@ fn maths_is_told_from_prices_and_code() {
     for text in [
         "It costs $5, or $10 with tax",
         "$5-$10-$15",
+        "Rated $$$$$ or $$$$$$$$$",
         "$HOME/$USER ${a}/${b}",
         r"`$x$` `\(x\)` \\(x\\)",
         "```\n\\(x\\) $y$\n```",
