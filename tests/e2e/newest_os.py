@@ -38,8 +38,8 @@ def build(db, origins):
     from agno.agent import Agent
     from agno.compaction import Compaction
     from agno.os import AgentOS
-    from agno.tools.mcp import MCPTools
     from agno.tools import report_tool_progress
+    from agno.tools.mcp import MCPTools
     from lab_model import GatedModel, gates
 
     async def cook(gate: str):

@@ -3,6 +3,7 @@
 import gzip
 import re
 
+import pytest
 from playwright.sync_api import expect
 from servers import ROOT
 
@@ -31,6 +32,7 @@ def test_grammars_come_for_embedded_and_unnamed_languages(app, lab):
     expect(app.transcript.locator(".language")).to_have_text(["HTML", "sql"])
 
 
+@pytest.mark.logs("Failed to fetch")
 def test_a_message_whose_code_does_not_come_is_given_back_and_can_be_sent_again(app, lab):
     app.page.route(LATER_CODE, lambda route: route.abort())
     text = app.open(lab, agent="solo").send(lab.script({"text": "It came"}))
@@ -42,6 +44,7 @@ def test_a_message_whose_code_does_not_come_is_given_back_and_can_be_sent_again(
     expect(app.page.get_by_role("alert")).to_have_count(0)
 
 
+@pytest.mark.logs("Failed to fetch")
 def test_a_page_whose_code_does_not_come_says_so_and_can_be_tried_again(app, lab):
     app.page.route(LATER_CODE, lambda route: route.abort())
     alert = app.open(lab, agent="solo", page="agents").page.get_by_role("alert")

@@ -95,3 +95,10 @@ def test_a_phone_has_a_sheet_and_nothing_overflows(app, lab, width):
         expect(app.page.get_by_role("dialog")).to_have_count(0)
         expect(app.card("Beta")).to_be_in_viewport()
         app.reload()
+
+
+def test_the_demo_does_not_publish_a_report_that_was_rejected(app, site):
+    app.open(workflow="weekly-report").chat("Write this week's report")
+    app.button("Reject").click()
+    app.shows("Stopped")
+    expect(app.transcript).not_to_contain_text("Published")

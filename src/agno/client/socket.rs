@@ -12,6 +12,7 @@ use gloo_net::websocket::futures::WebSocket;
 use gloo_timers::future::TimeoutFuture;
 
 use super::Client;
+use crate::agno::event::EventKind;
 use crate::agno::frames::{Frame, FrameDecoder};
 use crate::agno::routes::WORKFLOW_SOCKET;
 use crate::json::{Fields, JsonBuf};
@@ -21,6 +22,8 @@ const GREETING_LIMIT_MS: u32 = 4_000;
 pub enum SocketOutcome {
     /// With the number of the first event that followed.
     WentOn(Option<u64>),
+    /// A rejection ended the run. That is in its row, and in no stream.
+    Ended,
     /// Nothing was done, as behind a proxy that passes no sockets.
     Unavailable,
     NoReply,
@@ -39,6 +42,7 @@ impl Client {
             None => SocketOutcome::NoReply,
             Some(reply) if event_name(&reply) == "error" => SocketOutcome::Unavailable,
             Some(reply) => match FrameDecoder::default().next(&mut reply.as_bytes()) {
+                Some(Frame::Event(event, _)) if matches!(event.kind, EventKind::Cancelled(_)) => SocketOutcome::Ended,
                 Some(Frame::Event(event, _)) => SocketOutcome::WentOn(event.index),
                 _ => SocketOutcome::WentOn(None),
             },

@@ -81,6 +81,9 @@ impl Follower {
         match first(self.send(opening), abandoned).await {
             Ok(frames) => {
                 self.accept(&opening.purpose);
+                if self.is_partial.get() {
+                    self.complete_from_history().await;
+                }
                 Ok(frames)
             }
             Err(error) if !error.is_refusal() => self.ask_whether_it_arrived(&error).await,
@@ -110,6 +113,10 @@ impl Follower {
             match client.continue_on_socket(&request).await {
                 SocketOutcome::WentOn(first_index) => {
                     session.cursors.borrow_mut().extend(first_index.map(|index| (self.turn, Cursor::before(index))));
+                    return Ok(None);
+                }
+                SocketOutcome::Ended => {
+                    self.is_partial.set(true);
                     return Ok(None);
                 }
                 SocketOutcome::NoReply => return Err(ApiError::Unreachable),
