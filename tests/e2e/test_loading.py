@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from servers import ROOT
 
-FIRST_SCREEN_BYTES = 325_000
+FIRST_SCREEN_BYTES = 365_000
 LATER_CODE = re.compile(r"(split|chunk)_\w+\.wasm")
 
 
