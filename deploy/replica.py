@@ -10,8 +10,9 @@ from agno.job_queue import QueueConfig
 from agno.os import AgentOS
 from agno.registry import Registry
 
-# AgentOS reads the key itself, and without one serves everybody.
-if missing := [name for name in ("OS_SECURITY_KEY", "DATABASE_URL", "REDIS_URL") if not os.environ.get(name)]:
+# AgentOS reads its key itself, and without one serves everybody. Without Runlane's, each machine would make its own.
+NEEDED = ("OS_SECURITY_KEY", "RUNLANE_SECRET_KEY", "DATABASE_URL", "REDIS_URL")
+if missing := [name for name in NEEDED if not os.environ.get(name)]:
     sys.exit(f"Set {' and '.join(missing)}.")
 
 db = PostgresDb(id="shared", db_url=os.environ["DATABASE_URL"])

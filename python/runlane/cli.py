@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import errno
+import os
 import socket
 import sys
 import threading
@@ -16,8 +17,7 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
-from runlane.mounting import around
-from runlane.once import add_guards
+from runlane.mounting import around, guarded_app
 from runlane.site import default_app_folder, site_routes
 
 LOOPBACK = "127.0.0.1"
@@ -52,6 +52,15 @@ def parse_options() -> argparse.Namespace:
         parser.error("--port must be between 0 and 65535")
     if not (options.app / "index.html").is_file():
         parser.error(f"there is no built app in {options.app}; run ./dev build")
+    if options.demo:
+        try:
+            options.data.mkdir(parents=True, exist_ok=True)
+        except FileExistsError:
+            parser.error(f"--data must be a folder, and {options.data} is a file")
+        except OSError as error:
+            parser.error(f"the folder {options.data} cannot be made: {error.strerror}. Choose another with --data")
+        if not os.access(options.data, os.W_OK):
+            parser.error(f"the folder {options.data} cannot be written to. Choose another with --data")
     return options
 
 
@@ -74,7 +83,8 @@ def origin_of(host: str, port: int) -> str:
     return f"http://{authority('localhost' if is_local else host, port)}"
 
 
-def demo_site(options: argparse.Namespace) -> Starlette:
+def demo_site(options: argparse.Namespace) -> tuple[Starlette, str | None]:
+    """With the token that managing needs."""
     # Imported here, so that serving the app alone needs no Agno.
     try:
         from runlane.demo.agentos import build_demo
@@ -83,12 +93,11 @@ def demo_site(options: argparse.Namespace) -> Starlette:
         sys.exit(f"runlane: --demo needs the extra runlane[demo]. Install Runlane again with [demo]. ({error})")
 
     demo = build_demo(options.data, options.model, options.model_url)
-    api = demo.get_app()
-    add_guards(demo, api)
-    add_management(demo, api)
+    api = guarded_app(demo)
+    token = add_management(demo, api)
     notice = f"Demo, with the model {options.model}." if options.model else SCRIPTED_NOTICE
     routes = [Mount(f"/{DEMO_PATH}", api), *site_routes(options.app, {"server": f"./{DEMO_PATH}", "notice": notice})]
-    return around(api, routes)
+    return around(api, routes), token
 
 
 def main() -> None:
@@ -98,11 +107,15 @@ def main() -> None:
     origin = origin_of(host, port)
     with contextlib.suppress(KeyboardInterrupt):
         if options.demo:
-            site, server = demo_site(options), f"{origin}/{DEMO_PATH}"
+            site, token = demo_site(options)
+            server = f"{origin}/{DEMO_PATH}"
         else:
-            site, server = Starlette(routes=site_routes(options.app, {"server": options.server})), options.server
+            site, token = Starlette(routes=site_routes(options.app, {"server": options.server})), None
+            server = options.server
         # The link names the server, since the browser may remember another.
         link = f"{origin}/?{urlencode({'server': server}, safe=':/')}"
+        if token:
+            link += f"#manage={token}"
         print(f"Runlane is at {link}\nListening on {authority(host, port)}. Ctrl-C stops it.", flush=True)
         if options.demo and not ip_address(host).is_loopback:
             print("The demo has no key: whoever can reach this port can run its agents.", file=sys.stderr)

@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 import uuid
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 
 import httpx
 from a2a.client.card_resolver import parse_agent_card
-from a2a.utils.constants import TransportProtocol
+from a2a.utils.constants import VERSION_HEADER, TransportProtocol
 from google.protobuf.json_format import ParseError
 from pydantic import BaseModel
 
@@ -19,6 +20,8 @@ from runlane.manage.records import RemoteRecord
 CARD_PATHS = ("/.well-known/agent-card.json", "/.well-known/agent.json")
 LARGEST_REPLY_BYTES = 1_000_000
 LONGEST_SILENCE_SECONDS = 300
+# JSON-RPC's codes for a bad request, an unknown method and bad parameters, and A2A's for an unknown version.
+NOT_UNDERSTOOD = re.compile(rb'"code":\s*-32(600|601|602|009)')
 
 
 class Card(BaseModel):
@@ -86,8 +89,8 @@ def parse_card(body: bytes, url: str) -> Card:
     interfaces = [one for one in card.supported_interfaces if one.protocol_binding == TransportProtocol.JSONRPC]
     if not interfaces:
         raise Failure("This agent does not offer A2A over JSON-RPC.")
-    # Calls are made in 0.3, which an agent may offer at an address of its own.
-    interface = next((one for one in interfaces if one.protocol_version.startswith("0.")), interfaces[0])
+    # An agent may offer each version at an address of its own.
+    interface = next((one for one in interfaces if one.protocol_version.startswith("1.")), interfaces[0])
     try:
         endpoint = parse_address(str(httpx.URL(url).join(interface.url)))
     except Failure as failure:
@@ -114,18 +117,28 @@ async def complete(client: httpx.AsyncClient, remote: RemoteRecord) -> RemoteRec
         fields = {"name", "description", "endpoint", "card_url"} | (set() if remote.endpoint else {"tags"})
         blanks = card.model_dump(include={field for field in fields if not getattr(remote, field)})
         remote = remote.model_copy(update={**blanks, "streams": card.streams})
-    # Agno 3.1 has one endpoint that always streams and one that never does.
-    if remote.endpoint.endswith(("/message:stream", "/message:send")):
+    if takes_only_messages(remote):
         return remote.model_copy(update={"streams": remote.endpoint.endswith("stream")})
     return remote
 
 
-async def check_endpoint(client: httpx.AsyncClient, endpoint: str) -> None:
-    """A card is often public, so it proves nothing about the token. Asking for an unknown task starts no work."""
-    question = {"jsonrpc": "2.0", "id": "test", "method": "tasks/get", "params": {"id": str(uuid.uuid4())}}
-    async with client.stream("POST", endpoint, json=question) as response:
-        status, is_rpc = response.status_code, b'"jsonrpc"' in await read_body(response)
+def takes_only_messages(remote: RemoteRecord) -> bool:
+    """Agno 3.1 has one endpoint that always streams and one that never does, and neither knows of tasks."""
+    return remote.endpoint.endswith(("/message:stream", "/message:send"))
+
+
+async def try_endpoint(client: httpx.AsyncClient, remote: RemoteRecord) -> RemoteRecord:
+    """`remote` with the version that its endpoint speaks.
+
+    A card is often public, so it proves nothing about the token. Asking for an unknown task starts no work.
+    """
+    question = {"jsonrpc": "2.0", "id": "test", "method": "GetTask", "params": {"id": str(uuid.uuid4())}}
+    async with client.stream("POST", remote.endpoint, json=question, headers={VERSION_HEADER: "1.0"}) as response:
+        status, body = response.status_code, await read_body(response)
+    is_rpc = b'"jsonrpc"' in body
     # Agno 3.1 answers 400, since its endpoint takes only messages.
     if status in {401, 403} or not (is_rpc or status in {400, 422}):
         reason = "The server answered, but not as an A2A agent." if response.is_success else status_sentence(status)
         raise Failure(f"The endpoint failed. {reason}")
+    is_understood = is_rpc and not NOT_UNDERSTOOD.search(body) and not takes_only_messages(remote)
+    return remote.model_copy(update={"protocol_version": "1.0" if is_understood else "0.3"})

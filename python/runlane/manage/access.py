@@ -6,25 +6,27 @@ from urllib.parse import urlsplit
 from agno.os import AgentOS
 from agno.os.auth import get_effective_auth_mode
 from agno.os.middleware.user_scope import caller_is_admin
-from fastapi import HTTPException, Request
+from fastapi import FastAPI, HTTPException, Request
 
-from runlane.manage.addresses import is_loopback
-
-PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip", "true-client-ip")
-REMEDY = "Set OS_SECURITY_KEY on the AgentOS, or turn on its JWT authorization."
+TOKEN_HEADER = "runlane-token"
 
 
-def check_access(agent_os: AgentOS, request: Request) -> None:
-    mode = get_effective_auth_mode(agent_os.settings, bool(agent_os.authorization), request.app)
-    if mode == "security_key":
-        check_key(request, agent_os.settings.os_security_key or "")
-    elif mode == "jwt":
-        check_admin(request)
-    else:
-        check_direct_loopback(request)
-    # A page of another site cannot add a token, but its requests come from this machine and carry its cookies.
-    if mode == "none" or "authorization" not in request.headers:
-        check_origin(request)
+def auth_mode(agent_os: AgentOS, api: FastAPI) -> str:
+    return get_effective_auth_mode(agent_os.settings, bool(agent_os.authorization), api)
+
+
+def check_access(agent_os: AgentOS, request: Request, token: str) -> None:
+    """`token` stands in for a key where the AgentOS has none: behind a proxy, every visitor looks local."""
+    match auth_mode(agent_os, request.app):
+        case "security_key":
+            check_key(request, agent_os.settings.os_security_key or "")
+        case "jwt":
+            check_admin(request)
+            # A page of another site cannot add a token, but its requests carry the user's cookies.
+            if "authorization" not in request.headers:
+                check_origin(request)
+        case _:
+            check_token(request, token)
 
 
 def check_key(request: Request, key: str) -> None:
@@ -42,14 +44,13 @@ def check_admin(request: Request) -> None:
         raise HTTPException(403, f"Managing needs a token with the scope {scope}.")
 
 
-def check_direct_loopback(request: Request) -> None:
-    if not request.client or not is_loopback(request.client.host):
-        raise HTTPException(403, f"Managing from another machine needs authentication. {REMEDY}")
-    if any(name.startswith(PROXY_HEADERS) for name in request.headers):
-        raise HTTPException(403, f"Managing through a proxy needs authentication. {REMEDY}")
-    # Any site can point a name of its own at this machine.
-    if not is_loopback(host_of(f"//{request.headers.get('host', '')}")):
-        raise HTTPException(403, f"Managing under a host name other than localhost needs authentication. {REMEDY}")
+def check_token(request: Request, token: str) -> None:
+    given = request.headers.get(TOKEN_HEADER, "")
+    if not hmac.compare_digest(given.encode(), token.encode()):
+        cause = "That token is not this server's." if given else "This AgentOS has no key."
+        sentence = f"{cause} Managing needs the token that the server printed when it started."
+        # Not 401, which a client takes for a refusal by AgentOS itself.
+        raise HTTPException(403, [{"loc": ["header", TOKEN_HEADER], "msg": sentence}])
 
 
 def check_origin(request: Request) -> None:
@@ -58,7 +59,7 @@ def check_origin(request: Request) -> None:
         return
     # AgentOS allows Agno's own sites without the operator having chosen them.
     if f".{host_of(page)}".endswith(".agno.com"):
-        raise HTTPException(403, f"Managing from Agno's sites needs authentication. {REMEDY}")
+        raise HTTPException(403, "Managing from Agno's sites needs a token in the Authorization header.")
     if not request.app.state.cors_origin_policy.allows(page):
         raise HTTPException(403, "Managing from this page needs its origin in the AgentOS's cors_allowed_origins.")
 

@@ -28,11 +28,6 @@ def as_ip(host: str) -> IPv4Address | IPv6Address | None:
     return None
 
 
-def is_loopback(host: str) -> bool:
-    ip = as_ip(host)
-    return ip.is_loopback if ip else host == "localhost"
-
-
 def check_host(host: str) -> None:
     ip = as_ip(host)
     if ip and (ip.is_link_local or ip in METADATA):

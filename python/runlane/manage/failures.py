@@ -9,12 +9,22 @@ from typing import Any, TypeVar
 import httpx
 import httpx2
 
+from runlane.manage.concealing import conceal
+
 CONTACT_SECONDS = 10
 T = TypeVar("T")
 
 
 class Failure(Exception):
     """Its text is a sentence for the user, with no secret in it."""
+
+
+class TooSlow(Failure):
+    """No answer came in the time that was allowed."""
+
+
+class Outdated(Exception):
+    """An edit was made from an earlier state of the record."""
 
 
 class BadField(Exception):
@@ -29,7 +39,7 @@ async def in_time(contact: Coroutine[Any, Any, T], seconds: float = CONTACT_SECO
     task.add_done_callback(lambda _: task.cancelled() or task.exception())
     try:
         if not (await asyncio.wait([task], timeout=seconds))[0]:
-            raise Failure(f"The server did not answer within {seconds:g} s.")
+            raise TooSlow(f"The server did not answer within {seconds:g} s.")
         return task.result()
     finally:
         task.cancel()
@@ -68,14 +78,7 @@ def explain(error: BaseException, secrets: Iterable[str] = ()) -> str:
             case httpx.TransportError() | httpx2.TransportError():
                 return "The connection to the server broke."
     telling = next((cause for cause in chain if not isinstance(cause, BaseExceptionGroup)), error)
-    return conceal(str(telling), secrets).partition("\n")[0][:300] or type(telling).__name__
-
-
-def conceal(text: str, secrets: Iterable[str]) -> str:
-    """A server may quote what it was sent, with or without a word such as Bearer before it."""
-    for word in sorted({word for secret in secrets for word in secret.split()[-1:]}, key=len, reverse=True):
-        text = text.replace(word, "***")
-    return text
+    return str(conceal(str(telling), secrets)).partition("\n")[0][:300] or type(telling).__name__
 
 
 def causes(error: BaseException, depth: int = 12) -> Iterator[BaseException]:

@@ -1,13 +1,14 @@
 """The bodies that the API accepts. A missing or null field is one that was not given."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, AnyHttpUrl, BaseModel, ConfigDict, Field
 from pydantic_core import ErrorDetails
 
 from runlane.manage.addresses import parse_address
-from runlane.manage.failures import Failure
+from runlane.manage.failures import Failure, Outdated
+from runlane.manage.records import Contacted
 
 CLIENT_HEADERS = {"host", "content-length", "transfer-encoding", "connection", "mcp-session-id"}
 
@@ -63,7 +64,18 @@ class Form(BaseModel):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, str_max_length=16_000)
 
 
-class ServerForm(Form):
+class EditForm(Form):
+    # The edition of the record that the form was filled in from.
+    edition: int | None = Field(default=None, exclude=True)
+
+    def edit_of(self, record: Contacted) -> dict[str, Any]:
+        """What any edit changes in a record."""
+        if self.edition not in {None, record.edition}:
+            raise Outdated
+        return {"edition": record.edition + 1}
+
+
+class ServerForm(EditForm):
     name: str | None = None
     url: Address | None = None
     headers: Annotated[dict[str, str | None], AfterValidator(sendable)] | None = Field(default=None, repr=False)
@@ -75,7 +87,7 @@ class NewServerForm(ServerForm):
     name: Identifier | None = None
 
 
-class RemoteForm(Form):
+class RemoteForm(EditForm):
     id: Identifier | None = None
     name: str | None = None
     description: str | None = None
@@ -89,6 +101,27 @@ class RemoteForm(Form):
     enabled: bool | None = None
     # Accepted so that a card can be sent back as it came. The card decides.
     streams: bool | None = Field(default=None, exclude=True)
+
+
+class CallForm(BaseModel):
+    """Not a `Form`, since a tool's arguments go as they are."""
+
+    tool: str
+    arguments: dict[str, Any] = {}
+
+
+class SignInForm(Form):
+    return_to: AnyHttpUrl
+
+
+class SignInAnswer(BaseModel):
+    """The query with which a provider sends the browser back."""
+
+    state: str
+    code: str | None = Field(default=None, repr=False)
+    iss: str | None = None
+    error: str | None = None
+    error_description: str | None = None
 
 
 def field_error(error: ErrorDetails) -> dict[str, object]:

@@ -14,13 +14,15 @@ def mask_url(url: str) -> str:
 
 
 def unmask_url(edited: str, stored: str) -> str:
-    """A form sends back the address that it was shown."""
-    values = dict(QUERY_VALUE.findall(stored))
-    return QUERY_VALUE.sub(lambda pair: f"{pair[1]}={values.get(pair[1], '')}" if pair[2] == MASK else pair[0], edited)
+    """A form sends back the address that it was shown. A mask with no stored value stays."""
+    values = query_of(stored)
+    return QUERY_VALUE.sub(
+        lambda pair: f"{pair[1]}={values.get(pair[1], MASK)}" if pair[2] == MASK else pair[0], edited
+    )
 
 
-def query_values(url: str) -> list[str]:
-    return [value for _, value in QUERY_VALUE.findall(url)]
+def query_of(url: str) -> dict[str, str]:
+    return dict(QUERY_VALUE.findall(url))
 
 
 def mask_command(program: str, arguments: Sequence[str]) -> str:

@@ -1,9 +1,8 @@
-"""Connections to added MCP servers."""
+"""Sessions with added MCP servers."""
 
 import asyncio
 import contextlib
-import logging
-from contextvars import ContextVar
+import time
 from typing import Any
 
 import httpx2
@@ -11,75 +10,69 @@ from fastmcp import Client
 from fastmcp.client.transports import StreamableHttpTransport
 from mcp.types import CallToolResult
 
-from runlane.manage.addresses import check_request
 from runlane.manage.failures import CONTACT_SECONDS, Failure, explain, in_time, status_sentence
-from runlane.manage.masking import query_values
+from runlane.manage.mcp_http import http_client, secrets_of
 from runlane.manage.records import ServerRecord, Tool
 
-# These log whole addresses and malformed replies, and a reply may quote the headers that were sent.
-# They are silenced only in the tasks of our own clients.
-in_own_client = ContextVar("in_own_client", default=False)
-for talkative in ("mcp.client.streamable_http", "httpx2"):
-    logging.getLogger(talkative).addFilter(lambda _: not in_own_client.get())
+HttpClient = Client[StreamableHttpTransport]
 
 
-def secrets_of(server: ServerRecord) -> list[str]:
-    return [*server.headers.values(), *query_values(server.url)]
+class WantsSignIn(Failure):
+    """The server refuses a caller that has no credentials, or whose sign-in has run out."""
 
 
-async def connect(server: ServerRecord) -> Client[StreamableHttpTransport]:
-    replies: list[httpx2.Response] = []
+async def connect(server: ServerRecord, auth: httpx2.Auth | None) -> HttpClient:
+    statuses: list[int] = []
 
-    async def keep_last_reply(response: httpx2.Response) -> None:
+    async def note_status(response: httpx2.Response) -> None:
         if response.request.method == "POST":
-            replies[:] = [response]
+            statuses[:] = [response.status_code]
 
-    def http_client(*_: Any, **__: Any) -> httpx2.AsyncClient:
-        in_own_client.set(True)
+    def watched_client(*_: Any, **__: Any) -> httpx2.AsyncClient:
         # The headers on offer are ignored, so that none can come from the request that is being served.
-        return httpx2.AsyncClient(
-            headers=server.headers,
-            timeout=httpx2.Timeout(CONTACT_SECONDS, read=None),
-            event_hooks={"request": [check_request], "response": [keep_last_reply]},
-        )
+        http = http_client(server, auth)
+        http.event_hooks["response"].append(note_status)
+        return http
 
-    client = Client(StreamableHttpTransport(server.url, httpx_client_factory=http_client), mode="legacy")
+    client = Client(StreamableHttpTransport(server.url, httpx_client_factory=watched_client), mode="legacy")
     try:
         await client.__aenter__()  # type: ignore[no-untyped-call]
     except Exception as error:
         # The MCP client does not pass the HTTP status on.
-        if replies and not replies[0].is_success:
-            raise Failure(status_sentence(replies[0].status_code)) from None
-        if replies:
-            raise Failure("The server answered, but not as an MCP server over Streamable HTTP.") from None
-        raise Failure(explain(error, secrets_of(server))) from None
+        if statuses:
+            raise refusal(server, statuses[0]) from None
+        raise Failure(explain(error, secrets_of(server).values())) from None
     return client
 
 
-async def release(client: Client[StreamableHttpTransport]) -> None:
+def refusal(server: ServerRecord, status: int) -> Failure:
+    if status == 401 and server.grant:
+        return WantsSignIn("The sign-in has run out (HTTP 401). Sign in again on the MCP page.")
+    if status == 401 and "authorization" not in map(str.lower, server.headers):
+        return WantsSignIn("The server wants credentials (HTTP 401). Sign in, or give it a key as a header.")
+    if status >= 300:
+        return Failure(status_sentence(status))
+    return Failure("The server answered, but not as an MCP server over Streamable HTTP.")
+
+
+async def release(client: HttpClient) -> None:
     """The client counts its users, so calls under way finish first."""
     with contextlib.suppress(Exception):
         await in_time(client.__aexit__(None, None, None), 2)  # type: ignore[no-untyped-call]
 
 
-async def list_tools(server: ServerRecord) -> list[Tool]:
-    client = await connect(server)
-    try:
-        tools = await client.list_tools()
-    finally:
-        await release(client)
-    return [Tool(name=tool.name, description=tool.description or "", parameters=tool.input_schema) for tool in tools]
+class Session:
+    """A server may keep state from one call of a session to the next."""
 
-
-class Connection:
-    """One session that all runs share, since a server may keep state between calls."""
-
-    def __init__(self, server: ServerRecord) -> None:
+    def __init__(self, server: ServerRecord, auth: httpx2.Auth | None) -> None:
         self.server = server
-        self._client: Client[StreamableHttpTransport] | None = None
+        self.used_at = time.monotonic()
+        self._auth = auth
+        self._client: HttpClient | None = None
         self._opening = asyncio.Lock()
 
-    async def open(self) -> Client[StreamableHttpTransport]:
+    async def open(self) -> HttpClient:
+        self.used_at = time.monotonic()
         # A ping finds a lost session first, because a call cannot safely be sent twice.
         async with self._opening:
             if self._client:
@@ -87,7 +80,7 @@ class Connection:
                     await in_time(self._client.ping(), CONTACT_SECONDS / 2)
                     return self._client
                 await self.close()
-            self._client = await connect(self.server)
+            self._client = await connect(self.server, self._auth)
             return self._client
 
     async def close(self) -> None:
@@ -96,6 +89,15 @@ class Connection:
             await release(client)
 
 
-async def call_tool(client: Client[StreamableHttpTransport], name: str, arguments: dict[str, Any]) -> CallToolResult:
+async def list_tools(server: ServerRecord, auth: httpx2.Auth | None) -> list[Tool]:
+    client = await connect(server, auth)
+    try:
+        tools = await client.list_tools()
+    finally:
+        await release(client)
+    return [Tool(name=tool.name, description=tool.description or "", parameters=tool.input_schema) for tool in tools]
+
+
+async def call_tool(client: HttpClient, name: str, arguments: dict[str, Any]) -> CallToolResult:
     async with client:
         return await client.call_tool_mcp(name, arguments)

@@ -2,10 +2,8 @@
 
 from typing import Any, ClassVar, Literal
 
+from mcp.shared.auth import OAuthClientInformationFull, OAuthToken
 from pydantic import BaseModel, ConfigDict, Field
-
-# Raised when an older Runlane would misread a record. A new field with a default needs no new format.
-FORMAT = 1
 
 Status = Literal["connected", "disconnected", "error"]
 
@@ -14,6 +12,8 @@ class Record(BaseModel):
     # Fields that a newer replica wrote survive an edit by this one.
     model_config = ConfigDict(frozen=True, extra="allow", hide_input_in_errors=True)
     kind: ClassVar[str]
+    # Raised when an older Runlane would misread a record. A new field with a default needs no new format.
+    format: ClassVar[int] = 1
 
     enabled: bool = True
 
@@ -23,6 +23,8 @@ class Contacted(Record):
 
     status: Status = "disconnected"
     error: str | None = None
+    # Counts the edits, so that a form can tell that it is out of date.
+    edition: int = 0
 
 
 def outcome(error: str | None) -> dict[str, Any]:
@@ -35,18 +37,44 @@ class Tool(BaseModel):
     parameters: dict[str, Any]
 
 
+class Grant(BaseModel):
+    """What signing in to an MCP server gave."""
+
+    client: OAuthClientInformationFull
+    tokens: OAuthToken
+
+
+class SigningIn(BaseModel):
+    """A sign-in under way. The browser may bring the provider's answer to another replica than the one that waits."""
+
+    state: str
+    code: str | None = None
+    issuer: str | None = None
+    error: str | None = None
+
+
 class ServerRecord(Contacted):
     """An MCP server that was added over HTTP."""
 
     kind = "server"
+    format = 2
 
     url: str = Field(repr=False)
     headers: dict[str, str] = Field(default={}, repr=False)
+    grant: Grant | None = Field(default=None, repr=False)
+    signing_in: SigningIn | None = Field(default=None, repr=False)
+    # The four above, encrypted. Set only where this process cannot decrypt them, and then their values are masks.
+    sealed: str | None = Field(default=None, repr=False)
     timeout_seconds: float
     tools: list[Tool] = []
+    wants_sign_in: bool = False
 
     def connects_like(self, other: "ServerRecord") -> bool:
-        return (self.url, self.headers) == (other.url, other.headers)
+        def way(server: ServerRecord) -> object:
+            # Each sign-in registers a client of its own, while its tokens come and go.
+            return server.url, server.headers, server.sealed, server.grant and server.grant.client.client_id
+
+        return way(self) == way(other)
 
 
 class SwitchRecord(Record):
@@ -63,6 +91,7 @@ class RemoteRecord(Contacted):
     name: str = ""
     description: str = ""
     protocol: Literal["a2a"] = "a2a"
+    protocol_version: Literal["0.3", "1.0"] = "0.3"
     base_url: str = ""
     endpoint: str = ""
     card_url: str = ""

@@ -18,11 +18,20 @@ from runlane.manage.failures import BadField, Failure, in_time
 from runlane.manage.forms import RemoteForm
 from runlane.manage.records import RemoteRecord, outcome
 from runlane.manage.store import Store
+from runlane.manage.threads import Threads
+
+# How many earlier turns a new context is told of.
+RECAPPED_TURNS = 20
 
 
 class Remotes:
-    def __init__(self, store: Store, agent_os: AgentOS, registry: Registry, allowed_env: Collection[str]) -> None:
-        self._store, self._agent_os, self._registry = store, agent_os, registry
+    def __init__(
+        self, store: Store, threads: Threads, agent_os: AgentOS, registry: Registry, allowed_env: Collection[str]
+    ) -> None:
+        self._store = store
+        self._threads = threads
+        self._agent_os = agent_os
+        self._registry = registry
         self.allowed_env = sorted(allowed_env)
 
     def all(self) -> dict[str, RemoteRecord]:
@@ -64,6 +73,8 @@ class Remotes:
         return agent_id
 
     async def edit(self, agent_id: str, form: RemoteForm) -> None:
+        if form.enabled and await self._is_taken(agent_id):
+            raise BadField("id", f"A stored agent or team has taken the id {agent_id}. Delete one of the two.")
         remote = await self._store.change(RemoteRecord, agent_id, lambda old: self._edited(old, form))
         if remote and remote.enabled:
             await self.test(agent_id)
@@ -82,7 +93,7 @@ class Remotes:
             nonlocal remote
             async with a2a_client.open_client(remote.auth_env, self.allowed_env) as client:
                 remote = await a2a_client.complete(client, remote)
-                await a2a_client.check_endpoint(client, remote.endpoint)
+                remote = await a2a_client.try_endpoint(client, remote)
 
         try:
             await in_time(fill_and_check())
@@ -93,7 +104,8 @@ class Remotes:
     def _edited(self, old: RemoteRecord, form: RemoteForm) -> RemoteRecord:
         if form.auth_env and form.auth_env not in self.allowed_env:
             raise BadField("auth_env", "Choose a variable that the operator listed in mount(auth_env=...).")
-        new = old.model_copy(update=form.model_dump(exclude={"id", "protocol"}, exclude_none=True))
+        changes = form.model_dump(exclude={"id", "protocol"}, exclude_none=True)
+        new = old.model_copy(update={**changes, **form.edit_of(old)})
         whole = [url for url in (new.card_url, new.endpoint) if url and not url.startswith("/")]
         if not (new.base_url or whole):
             raise BadField("base_url", "Enter an address.")
@@ -116,11 +128,17 @@ class Remotes:
             id=agent_id,
             name=name,
             description=remote.description or None,
-            model=A2AModel(id=agent_id, name=name, remote=remote, allowed_env=self.allowed_env, report=report),
+            model=A2AModel(
+                id=agent_id,
+                name=name,
+                remote=remote,
+                threads=self._threads,
+                allowed_env=self.allowed_env,
+                report=report,
+            ),
             db=self._agent_os.db,
-            # The last answer holds the id of the remote conversation.
             add_history_to_context=True,
-            num_history_runs=1,
+            num_history_runs=RECAPPED_TURNS,
             store_events=True,
             telemetry=False,
         )

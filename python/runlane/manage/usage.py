@@ -1,9 +1,8 @@
-"""Which agents and teams use a server or a remote agent."""
+"""What each agent, team and workflow needs in order to run, through its members and their pinned versions."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 from agno.agent import Agent
 from agno.db.base import BaseDb
@@ -11,51 +10,122 @@ from agno.os import AgentOS
 from agno.team import Team
 from agno.tools import Toolkit
 
-WORKFLOW_PARTS = ("members", "steps", "else_steps", "choices", "agent", "team", "workflow")
+CODE_PARTS = ("members", "steps", "else_steps", "choices", "agent", "team", "workflow")
+STORED_PARTS = ("members", "steps", "else_steps", "choices")
+MEMBER_KEYS = ("agent_id", "team_id", "workflow_id")
+
+
+@dataclass(frozen=True)
+class Need:
+    kind: Literal["server", "member"]
+    # A toolkit's name, or a member's id.
+    name: str
+    tool: str | None = None
+    # The members by way of which it is needed, outermost first.
+    through: tuple[str, ...] = ()
+    # What is defined in code runs without a server's tools. What is stored is refused.
+    is_vital: bool = True
 
 
 @dataclass
+class User:
+    id: str
+    name: str
+    needs: list[Need] = field(default_factory=list)
+
+    def described(self, need: Need) -> dict[str, Any]:
+        return {"id": self.id, "name": self.name, "through": need.through, "stops": need.is_vital}
+
+
+def users_of(users: list[User], is_meant: Callable[[Need], bool]) -> list[dict[str, Any]]:
+    """Each user once, with the need that matters most."""
+    found = []
+    for user in sorted(users, key=lambda user: user.name):
+        if needs := list(filter(is_meant, user.needs)):
+            found.append(user.described(min(needs, key=lambda need: (not need.is_vital, len(need.through)))))
+    return found
+
+
 class Usage:
-    """Display names, by the name of a toolkit and by the id of a member."""
+    """Reads the database, so it belongs on a thread."""
 
-    of_toolkit: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    of_member: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    def __init__(self, agent_os: AgentOS) -> None:
+        served = [*(agent_os.agents or []), *(agent_os.teams or []), *(agent_os.workflows or [])]
+        self._in_code = {str(entity.id): entity for entity in served}
+        self._db = agent_os.db if isinstance(agent_os.db, BaseDb) else None
+        self._stored = {row["component_id"]: row for row in stored_components(self._db)}
+        self._known: dict[tuple[str, int | None], tuple[str, list[Need]]] = {}
+
+    def users(self) -> list[User]:
+        return [user for entity_id in {**self._stored, **self._in_code} if (user := self.user(entity_id))]
+
+    def user(self, entity_id: str) -> User | None:
+        if entity := self._in_code.get(entity_id):
+            return User(entity_id, entity.name or entity_id, list(needs_in_code(entity)))
+        if entity_id in self._stored:
+            return User(entity_id, *self._read(entity_id, None))
+        return None
+
+    def is_stored(self, entity_id: str) -> bool:
+        return entity_id in self._stored
+
+    def _read(self, entity_id: str, version: int | None) -> tuple[str, list[Need]]:
+        """A stored one's name and needs, in its current version if none is given."""
+        assert self._db
+        if (entity_id, version) in self._known:
+            return self._known[entity_id, version]
+        row = self._db.get_config(entity_id, version=version) or {}
+        config = row.get("config") or {}
+        name = str(config.get("name") or self._stored[entity_id].get("name") or entity_id)
+        # Entered before its members are read, in case that they lead back to it.
+        needs: list[Need] = []
+        self._known[entity_id, version] = name, needs
+        for tool in objects_in(config.get("tools")):
+            if isinstance(tool.get("toolkit"), str):
+                needs.append(Need("server", tool["toolkit"], str(tool.get("name"))))
+        links = self._db.get_links(entity_id, row["version"]) if row else []
+        pins = {link["child_component_id"]: link["child_version"] for link in links}
+        for member_id in member_ids(config):
+            needs += self._member_needs(member_id, pins.get(member_id))
+        return name, needs
+
+    def _member_needs(self, member_id: str, pinned: int | None) -> list[Need]:
+        label, needs = member_id, list[Need]()
+        if member_id in self._stored:
+            label, needs = self._read(member_id, pinned)
+            if pinned not in {None, self._stored[member_id].get("current_version")}:
+                label = f"version {pinned} of {label}"
+        elif user := self.user(member_id):
+            label, needs = user.name, user.needs
+        return [Need("member", member_id), *(replace(need, through=(label, *need.through)) for need in needs)]
 
 
-def read_usage(agent_os: AgentOS) -> Usage:
-    usage = Usage()
-    for entity in entities_in([agent_os.agents, agent_os.teams, agent_os.workflows]):
-        for tool in entity.tools if isinstance(entity.tools, list) else []:
-            if isinstance(tool, Toolkit):
-                usage.of_toolkit[tool.name].add(entity.name or entity.id or "")
-    if isinstance(agent_os.db, BaseDb):
-        for name, config in stored_configs(agent_os.db):
-            for toolkit in texts_under("toolkit", config.get("tools")):
-                usage.of_toolkit[toolkit].add(name)
-            for member in texts_under("agent_id", config.get("members")):
-                usage.of_member[member].add(name)
-    return usage
-
-
-def entities_in(node: object) -> Iterator[Agent | Team]:
+def needs_in_code(node: object, through: tuple[str, ...] = ()) -> Iterator[Need]:
     if isinstance(node, Agent | Team):
-        yield node
-    children = node if isinstance(node, list) else [getattr(node, part, None) for part in WORKFLOW_PARTS]
-    for child in children:
-        if child is not None:
-            yield from entities_in(child)
+        for tool in node.tools if isinstance(node.tools, list) else []:
+            if isinstance(tool, Toolkit):
+                yield Need("server", tool.name, through=through, is_vital=False)
+    for child in node if isinstance(node, list) else [getattr(node, part, None) for part in CODE_PARTS]:
+        if isinstance(child, Agent | Team):
+            yield from needs_in_code(child, (*through, child.name or child.id or "a member"))
+        elif child is not None:
+            yield from needs_in_code(child, through)
 
 
-def stored_configs(db: BaseDb) -> Iterator[tuple[str, dict[str, Any]]]:
+def stored_components(db: BaseDb | None) -> Iterator[dict[str, Any]]:
     offset = 0
-    while components := db.list_components(limit=100, offset=offset)[0]:
+    while db and (components := db.list_components(limit=100, offset=offset)[0]):
         offset += len(components)
-        for component in components:
-            config = (db.get_config(component["component_id"]) or {}).get("config") or {}
-            yield str(config.get("name") or component.get("name") or component["component_id"]), config
+        yield from components
 
 
-def texts_under(key: str, entries: object) -> list[str]:
+def member_ids(config: dict[str, Any]) -> Iterator[str]:
+    for part in STORED_PARTS:
+        for entry in objects_in(config.get(part)):
+            yield from (entry[key] for key in MEMBER_KEYS if isinstance(entry.get(key), str))
+            yield from member_ids(entry)
+
+
+def objects_in(entries: object) -> list[dict[str, Any]]:
     """AgentOS stores a config without checking its shape."""
-    listed = entries if isinstance(entries, list) else []
-    return [entry[key] for entry in listed if isinstance(entry, dict) and isinstance(entry.get(key), str)]
+    return [entry for entry in entries if isinstance(entry, dict)] if isinstance(entries, list) else []
