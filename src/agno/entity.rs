@@ -62,6 +62,8 @@ pub struct Entity {
     pub db_id: Option<String>,
     pub tools: Vec<String>,
     pub members: Vec<Entity>,
+    pub knowledge: Option<KnowledgePlace>,
+    pub has_memory: bool,
     pub instructions: String,
     /// Its messages must be JSON of this schema.
     pub input_schema: Option<JsonBuf>,
@@ -77,6 +79,19 @@ pub struct Entity {
     pub version: Option<u64>,
     /// It passes its messages to an agent on another server.
     pub is_a2a: bool,
+}
+
+/// All that the server says of an entity's knowledge base is where its documents are listed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KnowledgePlace {
+    db_id: String,
+    table: String,
+}
+
+impl KnowledgePlace {
+    pub(super) fn read(fields: &Fields) -> Option<Self> {
+        Some(Self { db_id: fields.text("db_id"), table: fields.first_text(&["knowledge_table", "table"])? })
+    }
 }
 
 impl Entity {
@@ -114,8 +129,15 @@ impl Entity {
             model: fields.get("model").fields().first_text(&["model", "id", "name"]),
             mode: fields.get("mode").some_text(),
             db_id: fields.get("db_id").some_text(),
-            tools: fields.get("tools").get("tools").objects().map(|tool| tool.text("name")).collect(),
+            tools: fields
+                .get("tools")
+                .get("tools")
+                .objects()
+                .filter_map(|tool| tool.first_text(&["name", "type"]))
+                .collect(),
             members: members.collect(),
+            knowledge: KnowledgePlace::read(&fields.get("knowledge").fields()),
+            has_memory: fields.get("memory").present().is_some(),
             instructions: lines(prompt.get("instructions")),
             input_schema: fields.get("input_schema").present().filter(|_| !is_factory).map(JsonBuf::from),
             is_factory,
@@ -129,10 +151,23 @@ impl Entity {
         })
     }
 
+    /// Without those that Agno adds for its settings.
+    pub fn own_tools(&self) -> Vec<String> {
+        self.tools.iter().filter(|name| !is_built_in_tool(name)).cloned().collect()
+    }
+
     /// This entity or one of its members, at any depth.
     pub fn find(&self, id: &str) -> Option<&Self> {
         if self.key.id == id { Some(self) } else { self.members.iter().find_map(|member| member.find(id)) }
     }
+}
+
+pub(super) fn is_built_in_tool(name: &str) -> bool {
+    const BUILT_IN: &str = "search_knowledge_base add_to_knowledge get_chat_history search_chat_history \
+        get_tool_call_history update_user_memory search_past_sessions read_past_session delegate_task_to_member \
+        delegate_task_to_members get_member_information create_task update_task_status list_tasks add_task_note \
+        execute_task execute_tasks_parallel mark_all_complete";
+    BUILT_IN.split(' ').any(|built_in| built_in == name)
 }
 
 /// Instructions are a text or a list of texts.
@@ -162,31 +197,4 @@ pub fn parse_version(info: &str) -> Option<String> {
 /// When the server's process started, from `/health`.
 pub fn parse_start_time(health: &str) -> Option<f64> {
     super::stored::time(Fields::parse(health)?.get("instantiated_at"))
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct ServerConfig {
-    pub databases: Vec<String>,
-    /// Its queue holds a session's next run back for as long as an earlier one is paused.
-    pub waits_for_pauses: bool,
-    /// Suggested prompts by entity id.
-    prompts: Vec<(String, Vec<String>)>,
-}
-
-impl ServerConfig {
-    pub fn parse(body: &str) -> Self {
-        let fields = Fields::parse(body).unwrap_or_default();
-        let (manifest, chat) = (fields.get("manifest").fields(), fields.get("chat").get("quick_prompts").fields());
-        let prompts = manifest.iter().map(|(id, entry)| (id, entry.get("quick_prompts"))).chain(chat.iter());
-        Self {
-            databases: fields.get("databases").texts(),
-            waits_for_pauses: ["durable", "queue_per_session"].iter().all(|key| fields.get("queue").get(key).is_true()),
-            prompts: prompts.map(|(id, list)| (id.to_owned(), list.texts())).collect(),
-        }
-    }
-
-    pub fn prompts(&self, entity_id: &str) -> Vec<String> {
-        let found = self.prompts.iter().find(|(id, prompts)| id == entity_id && !prompts.is_empty());
-        found.map(|(_, prompts)| prompts.clone()).unwrap_or_default()
-    }
 }

@@ -8,6 +8,9 @@ pub const MAX_REPLY_MB: u32 = 256;
 const MAX_DETAIL_CHARS: usize = 400;
 const MAX_RETRY_AFTER_MS: f64 = 600_000.0;
 
+/// The fields of a form that are wrong, each with why. One with no name stands for the whole form.
+pub type Mistakes = Vec<(String, String)>;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum ApiError {
     /// No reply. A browser does not tell a dead server from a refused origin.
@@ -18,7 +21,7 @@ pub enum ApiError {
         status: u16,
         detail: Option<String>,
         /// The fields of the request that were refused, and why.
-        mistakes: Vec<(String, String)>,
+        mistakes: Mistakes,
         /// How long the server asks to be left alone, in milliseconds.
         retry_after: Option<u32>,
     },
@@ -75,6 +78,10 @@ impl ApiError {
 
     pub fn mistakes(&self) -> &[(String, String)] {
         if let Self::Status { mistakes, .. } = self { mistakes } else { &[] }
+    }
+
+    pub fn is_about(&self, field: &str) -> bool {
+        self.mistakes().iter().any(|(name, _)| name == field)
     }
 
     /// The server would take the same run in the foreground. Any other conflict must not be sent again.

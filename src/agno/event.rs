@@ -7,6 +7,9 @@ use super::step::{StepEvent, StepFailure};
 use super::tool::ToolCall;
 use crate::json::{Fields, Json, JsonBuf, Shape};
 
+/// With this in its provider's data, the management API marks a remote agent's corrected answer.
+pub(super) const REPLACES_TEXT: &str = "replaces_text";
+
 #[derive(Clone, Debug)]
 pub struct Event {
     pub origin: Origin,
@@ -41,6 +44,8 @@ pub enum EventKind {
         reasoning: String,
         output: Output,
     },
+    /// A remote agent has put this in the place of all that it said.
+    Replaced(String),
     ReasoningStep {
         title: String,
         text: String,
@@ -166,6 +171,9 @@ impl EventKind {
         let done = |call| Self::ToolCompleted { call, media: Vec::new() };
         let model = || fields.get("model").some_text();
         match name {
+            "RunContent" if fields.get("model_provider_data").get(REPLACES_TEXT).is_true() => {
+                Self::Replaced(fields.text("content"))
+            }
             "RunContent" | "ReasoningContentDelta" => {
                 Self::Delta { reasoning: fields.text("reasoning_content"), output: Output::read(fields) }
             }

@@ -3,6 +3,7 @@
 //! The server repeats prompts, dependencies and earlier turns in many places, and adds places with each release.
 //! So this names what is wanted, and everything else is left out.
 
+use super::event::REPLACES_TEXT;
 use super::messages::{ROUTER_KEY, is_output, is_router, prompt_index};
 use super::stored::input_of;
 use crate::json::{Fields, Json, JsonBuf, Shape};
@@ -87,6 +88,9 @@ impl Included {
             ("run_input", _) if is_top_row => Some(value.into()),
             ("input_media", _) if is_top_row && self.attachments => Some(value.into()),
             ("dependencies", _) if is_task => Some(value.into()),
+            ("model_provider_data", _) if value.get(REPLACES_TEXT).is_true() => {
+                Some(JsonBuf::record(&[(REPLACES_TEXT, JsonBuf::of(&true))]))
+            }
             (_, Rule::Keep) => Some(value.into()),
             (_, Rule::LookInside) => Some(self.keep_at(value, depth + 1)),
             (_, Rule::Drop) => None,

@@ -4,6 +4,7 @@ pub mod address;
 #[cfg(target_arch = "wasm32")]
 pub mod client;
 pub mod component;
+pub mod config;
 pub mod entity;
 pub mod error;
 pub mod event;
@@ -21,6 +22,7 @@ pub mod routes;
 pub mod schema;
 pub mod secret;
 pub mod session;
+pub mod slug;
 pub mod snippet;
 pub mod step;
 pub mod stored;

@@ -9,6 +9,12 @@ pub struct Registry {
     pub toolkits: Vec<Toolkit>,
     /// The ids of agents and teams.
     pub members: Vec<String>,
+    /// The names of knowledge bases.
+    pub knowledge: Vec<String>,
+    /// The id and the name of each.
+    pub memory_managers: Vec<(String, String)>,
+    /// The names of input and output schemas.
+    pub schemas: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,19 +37,52 @@ pub struct ToolSpec {
     pub description: String,
     /// Its JSON Schema.
     pub parameters: JsonBuf,
-    /// Whether it pauses its run, which a stored agent's config must repeat.
-    pub(super) pausing: Vec<(&'static str, JsonBuf)>,
+    /// It is a bare Python function, of which the registry guesses the parameters and knows no safeguard.
+    pub(super) is_bare: bool,
+    pub(super) safeguards: Safeguards,
+    /// Only `runlane.mount` says whether a tool has `@approval`.
+    pub(super) states_all_safeguards: bool,
+}
+
+/// What makes a tool pause its run. A stored agent's config must repeat it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Safeguards {
+    pub needs_confirmation: bool,
+    pub runs_externally: bool,
+    /// `required` or `audit`.
+    pub approval: Option<String>,
+}
+
+impl Safeguards {
+    pub fn read(fields: &Fields) -> Self {
+        Self {
+            needs_confirmation: fields.get("requires_confirmation").is_true(),
+            runs_externally: fields.get("external_execution").is_true(),
+            approval: fields.get("approval_type").some_text(),
+        }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            needs_confirmation: self.needs_confirmation || other.needs_confirmation,
+            runs_externally: self.runs_externally || other.runs_externally,
+            // `required` is the stricter, and sorts last.
+            approval: self.approval.max(other.approval),
+        }
+    }
 }
 
 impl ToolSpec {
     pub(super) fn read(function: Json) -> Self {
         let fields = function.fields();
-        let flags = ["requires_confirmation", "external_execution", "requires_user_input", "user_input_fields"];
+        let stated = fields.get("safeguards").present();
         Self {
             name: function.some_text().unwrap_or_else(|| fields.text("name")),
             description: fields.text("description"),
             parameters: fields.get("parameters").into(),
-            pausing: flags.into_iter().filter_map(|key| Some((key, fields.get(key).present()?.into()))).collect(),
+            is_bare: false,
+            safeguards: Safeguards::read(&stated.unwrap_or(function).fields()),
+            states_all_safeguards: stated.is_some(),
         }
     }
 
@@ -64,6 +103,9 @@ impl Registry {
                     provider: metadata.get("provider").text(),
                 }),
                 "agent" | "team" => self.members.push(fields.text("id")),
+                "knowledge" => self.knowledge.push(fields.text("name")),
+                "memory_manager" => self.memory_managers.push((fields.text("id"), fields.text("name"))),
+                "schema" => self.schemas.push(fields.text("name")),
                 "tool" if metadata.get("is_toolkit").is_true() => self.toolkits.push(Toolkit {
                     name: fields.text("name"),
                     is_mcp: metadata.get("class_path").text().ends_with("MCPTools"),
@@ -71,13 +113,20 @@ impl Registry {
                 }),
                 "tool" => {
                     let (name, description) = (fields.text("name"), fields.text("description"));
-                    let tools = vec![ToolSpec { name, description, ..ToolSpec::read(metadata) }];
+                    let is_bare = !metadata.get("class_path").text().ends_with(".Function");
+                    let tools = vec![ToolSpec { name, description, is_bare, ..ToolSpec::read(metadata) }];
                     self.toolkits.push(Toolkit { name: String::new(), is_mcp: false, tools });
                 }
                 _ => {}
             }
         }
         page.get("meta").get("total_pages").count()
+    }
+
+    /// `toolkit` is empty for a tool that is in none.
+    pub(super) fn tool(&self, toolkit: &str, name: &str) -> Option<(&Toolkit, &ToolSpec)> {
+        let mut named = self.toolkits.iter().filter(|candidate| candidate.name == toolkit);
+        named.find_map(|toolkit| Some((toolkit, toolkit.tools.iter().find(|tool| tool.name == name)?)))
     }
 
     pub fn mcp_servers(&self) -> impl Iterator<Item = &Toolkit> + Clone {

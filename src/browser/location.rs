@@ -9,6 +9,21 @@ pub fn query() -> String {
     window().location().search().unwrap_or_default()
 }
 
+pub fn fragment() -> String {
+    window().location().hash().unwrap_or_default()
+}
+
+pub fn drop_fragment() {
+    let address = format!("{}{}", bare(), query());
+    let _ = window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&address)));
+}
+
+/// The page's address without its query.
+pub fn bare() -> String {
+    let location = window().location();
+    location.origin().unwrap_or_default() + &location.pathname().unwrap_or_default()
+}
+
 /// Going to where the page already is adds nothing to the history.
 pub fn set_query(new: &str, replace: bool) -> Result<(), JsValue> {
     let history = window().history()?;

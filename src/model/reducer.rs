@@ -50,6 +50,7 @@ impl Conversation {
                 self.say(run, &output.text, now);
                 self.attach(run, output, now);
             }
+            EventKind::Replaced(text) => self.replace_text(run, &text, now),
             EventKind::ReasoningStep { title, text } => self.add_reasoning_step(run, &title, &text, now),
             EventKind::ToolStarted(call) => self.start_tool(run, call, now),
             EventKind::ToolCompleted { call, media } => {

@@ -83,6 +83,13 @@ impl Conversation {
         self.run_notes(run).said = kept;
     }
 
+    pub(super) fn replace_text(&mut self, run: RunId, text: &str, now: f64) {
+        self.flush_think_tags(run, now);
+        self.take_parts(run, self[run].leg_from, |kind| matches!(kind, PartKind::Text(_)));
+        self.run_notes(run).said = Said::default();
+        self.say(run, text, now);
+    }
+
     pub(super) fn say_afterword(&mut self, turn: TurnId, now: f64) {
         let root = self[turn].root;
         self.close_text(root, now);

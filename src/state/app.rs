@@ -39,6 +39,7 @@ pub struct App {
 impl App {
     /// Call once.
     pub fn provide(deployment: Deployment) -> Self {
+        super::arrival::return_from_sign_in();
         let query = RwSignal::new(location::query());
         let route = Memo::new(move |_| query.with(|query| Route::parse(query)));
         let recording = RwSignal::new_local(Recording::Closed);
@@ -67,6 +68,10 @@ impl App {
         location::on_travel(move || {
             app.close_recording();
             query.set(location::query());
+            // A link that differs only in its fragment does not load the page again.
+            if app.take_token_from_link() {
+                app.discover();
+            }
         });
         app.follow_chosen_server();
         app.follow_route();

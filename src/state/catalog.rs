@@ -3,7 +3,8 @@
 use super::waiting::persistently;
 use crate::agno::address::Address;
 use crate::agno::client::Client;
-use crate::agno::entity::{Entity, EntityRef, Kind, ServerConfig, parse_version};
+use crate::agno::config::ServerConfig;
+use crate::agno::entity::{Entity, EntityRef, Kind, parse_version};
 use crate::agno::error::ApiError;
 use crate::agno::registry::Registry;
 use crate::agno::routes;

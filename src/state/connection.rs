@@ -57,6 +57,7 @@ impl App {
             self.connection.catalog.set(None);
             self.connection.registry.set(Arc::default());
             self.connection.address.set(chosen.clone().and_then(Result::ok));
+            untrack(|| self.take_token_from_link());
             untrack(|| self.discover());
             if let Some(Err(reason)) = chosen {
                 self.connection.phase.set(Phase::Failed(Problem::new("The link names no valid server", reason)));
@@ -99,6 +100,7 @@ impl App {
     pub fn disconnect(self) {
         if let Some(server) = self.connection.address.get_untracked() {
             tokens::forget(&server);
+            tokens::keep_for_managing(&server, "");
         }
         self.settings.stay_disconnected.set(true);
         self.go(Route::default(), false);
@@ -159,7 +161,9 @@ impl App {
                 self.connection.phase.set(Phase::Failed(problem));
             }
         };
+        let for_managing = server.clone();
         Rc::new(Client {
+            management_token: Box::new(move || tokens::for_managing(&for_managing)),
             clock: ServerClock::of(&server),
             address: server,
             on_silence: Box::new(move || self.check_pulse(for_silence.clone())),

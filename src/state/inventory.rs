@@ -9,9 +9,10 @@ use leptos::task::spawn_local;
 use super::catalog::read_registry;
 use super::{App, Catalog};
 use crate::agno::client::Client;
+use crate::agno::config::Manifest;
 use crate::agno::entity::{Entity, EntityRef, Kind};
 use crate::agno::error::ApiError;
-use crate::agno::manage::{self, Remote, Remotes, Server};
+use crate::agno::manage::{Outage, Remote, Remotes, Server};
 use crate::agno::registry::Registry;
 use crate::agno::routes::Call;
 
@@ -27,51 +28,76 @@ pub struct Inventory {
 pub struct Managed {
     pub servers: Vec<Server>,
     pub remotes: Remotes,
+    pub outages: Vec<Outage>,
 }
 
-/// An agent, team or workflow, with what the management API knows of it.
-#[derive(Clone, Debug, PartialEq)]
+/// An agent, team or workflow, with what the manifest and the management API know of it.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Listing {
     pub entity: Entity,
+    pub manifest: Manifest,
+    /// The name of its knowledge base, where the server tells.
+    pub knowledge: Option<String>,
     pub remote: Option<Remote>,
+    pub outage: Option<Outage>,
     pub can_run: bool,
     pub can_join: bool,
 }
 
+impl Managed {
+    async fn read(client: &Client) -> Result<Self, ApiError> {
+        let calls = (Server::list(), Remotes::list(), Outage::list());
+        let (servers, remotes, outages) = futures::join!(
+            client.read(&calls.0, Server::parse_list),
+            client.read(&calls.1, Remotes::parse),
+            client.read(&calls.2, Outage::parse_list),
+        );
+        Ok(Self { servers: servers?, remotes: remotes?, outages: outages? })
+    }
+}
+
 impl Inventory {
     async fn read(client: &Client, catalog: Arc<Catalog>) -> Self {
-        let (servers, remotes) = (manage::servers(), manage::remotes());
-        let (servers, remotes) =
-            futures::join!(client.read(&servers, Server::parse_list), client.read(&remotes, Remotes::parse));
-        let managed = servers.and_then(|servers| Ok(Managed { servers, remotes: remotes? }));
-        Self { catalog, registry: read_registry(client, false).await, managed }
-    }
-
-    pub fn remote(&self, key: &EntityRef) -> Option<&Remote> {
-        self.managed.as_ref().ok()?.remotes.agents.iter().find(|remote| key.kind == Kind::Agent && remote.id == key.id)
+        let (managed, registry) = futures::join!(Managed::read(client), read_registry(client, false));
+        Self { catalog, registry, managed }
     }
 
     /// A disabled remote agent is known only to the management API.
     pub fn listings(&self) -> Vec<Listing> {
-        let remotes = self.managed.as_ref().map_or(&[][..], |managed| &managed.remotes.agents);
-        let key_of = |remote: &Remote| EntityRef { kind: Kind::Agent, id: remote.id.clone() };
-        let listed = self.catalog.entities.iter().map(|entity| {
-            let remote = self.remote(&entity.key).cloned();
-            let is_registered = self.registry.as_ref().is_ok_and(|registry| registry.members.contains(&entity.key.id));
-            let can_join = entity.key.kind != Kind::Workflow && (entity.is_stored || remote.is_some() || is_registered);
-            Listing {
-                entity: entity.clone(),
-                remote,
-                can_run: !entity.is_draft,
-                can_join: can_join && !entity.is_draft,
+        let mut listings: Vec<_> = self.catalog.entities.iter().map(|entity| self.listing(entity)).collect();
+        for remote in self.managed.iter().flat_map(|managed| &managed.remotes.agents) {
+            // A stored agent may have the same id.
+            match listings.iter_mut().find(|listing| listing.entity.is_a2a && listing.entity.key.id == remote.id) {
+                Some(listing) => listing.remote = Some(remote.clone()),
+                None => {
+                    let entity = Entity {
+                        key: EntityRef { kind: Kind::Agent, id: remote.id.clone() },
+                        name: remote.name.clone(),
+                        description: Some(remote.description.clone()),
+                        is_a2a: true,
+                        ..Entity::default()
+                    };
+                    listings.push(Listing { entity, remote: Some(remote.clone()), ..Listing::default() });
+                }
             }
-        });
-        let unlisted = remotes.iter().filter(|remote| self.catalog.entity(&key_of(remote)).is_none()).map(|remote| {
-            let (name, description) = (remote.name.clone(), Some(remote.description.clone()));
-            let entity = Entity { key: key_of(remote), name, description, is_a2a: true, ..Entity::default() };
-            Listing { entity, remote: Some(remote.clone()), can_run: false, can_join: false }
-        });
-        listed.chain(unlisted).collect()
+        }
+        listings
+    }
+
+    fn listing(&self, entity: &Entity) -> Listing {
+        let config = &self.catalog.config;
+        let is_registered = self.registry.as_ref().is_ok_and(|registry| registry.members.contains(&entity.key.id));
+        let mut outages = self.managed.iter().flat_map(|managed| &managed.outages);
+        let outage = outages.find(|outage| outage.id == entity.key.id).cloned();
+        Listing {
+            entity: entity.clone(),
+            manifest: config.manifest(&entity.key.id),
+            knowledge: entity.knowledge.as_ref().and_then(|place| config.knowledge_name(place)),
+            remote: None,
+            can_run: !entity.is_draft && !outage.as_ref().is_some_and(|outage| outage.stops),
+            can_join: entity.key.kind != Kind::Workflow && !entity.is_draft && (entity.is_stored || is_registered),
+            outage,
+        }
     }
 
     /// The names of the agents and teams that have this tool of this MCP server.
@@ -95,11 +121,31 @@ impl Inventory {
 }
 
 impl Listing {
+    /// Tells it from every other listing.
+    pub fn identity(&self) -> (EntityRef, bool) {
+        (self.entity.key.clone(), self.remote.is_some())
+    }
+
+    pub fn description(&self) -> Option<String> {
+        [&self.manifest.description, &self.entity.description, &self.entity.role].into_iter().find_map(Clone::clone)
+    }
+
+    /// The manifest's labels, or a remote agent's tags.
+    pub fn labels(&self) -> Vec<String> {
+        self.manifest.labels.iter().chain(self.remote.iter().flat_map(|remote| &remote.tags)).cloned().collect()
+    }
+
+    /// The words besides its name by which people know it.
+    pub fn aliases(&self) -> String {
+        let mut words = vec![self.entity.key.id.clone()];
+        words.extend(self.labels());
+        words.extend(self.remote.iter().flat_map(|remote| remote.aliases.clone()));
+        words.join(" ")
+    }
+
     /// All that a search may match.
     pub fn keywords(&self) -> String {
-        let Entity { name, key, description, .. } = &self.entity;
-        let labels = self.remote.as_ref().map(Remote::labels);
-        [name, &key.id].into_iter().chain(description).chain(&labels).flat_map(|words| [words, " "]).collect()
+        format!("{} {} {}", self.entity.name, self.aliases(), self.description().unwrap_or_default())
     }
 }
 

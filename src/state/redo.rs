@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::Session;
 use super::follow::{Delivery, Opening, Purpose};
-use crate::agno::component;
+use crate::agno::component::Detail;
 use crate::agno::entity::Entity;
 use crate::agno::error::ApiError;
 use crate::agno::routes::{self, SessionRef};
@@ -67,7 +67,7 @@ impl Session {
         }
         // Instructions that were only shortened are all still in the old prompt.
         let told_at = told.and_then(|told| told.written_at).or(run.started_at);
-        match self.client.read(&component::detail(&key.id), component::parse_change_time).await {
+        match self.client.read(&Detail::call(&key.id), |body| Detail::parse(body)?.changed_at).await {
             Ok(changed_at) => Ok(told_at.is_some_and(|told_at| changed_at > told_at)),
             Err(error) if error.is_refusal() => Ok(false),
             Err(error) => Err(error),

@@ -44,3 +44,23 @@ pub fn forget(server: &Address) {
     Area::Lasting.remove(&key(server));
     IN_MEMORY.with_borrow_mut(|tokens| tokens.remove(&key(server)));
 }
+
+fn managing_key(server: &Address) -> String {
+    format!("manage.{}", server.origin())
+}
+
+pub fn for_managing(server: &Address) -> String {
+    let key = managing_key(server);
+    Area::Lasting.get(&key).or_else(|| IN_MEMORY.with_borrow(|tokens| tokens.get(&key).cloned())).unwrap_or_default()
+}
+
+/// For good, since the link that brings it is opened once. An empty one is forgotten.
+pub fn keep_for_managing(server: &Address, token: &str) {
+    let key = managing_key(server);
+    if token.is_empty() {
+        Area::Lasting.remove(&key)
+    } else {
+        Area::Lasting.set(&key, token)
+    }
+    IN_MEMORY.with_borrow_mut(|tokens| tokens.insert(key, token.to_owned()));
+}

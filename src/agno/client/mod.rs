@@ -15,8 +15,8 @@ pub use self::pump::{Frames, prepare};
 pub use self::socket::SocketOutcome;
 use super::address::Address;
 use super::error::{ApiError, MAX_REPLY_MB, parse_retry_after};
-use super::form;
 use super::routes::{self, Body, Call, Method};
+use super::{form, manage};
 
 const REPLY_LIMIT_MS: u32 = 15_000;
 const DOWNLOAD_LIMIT_MS: u32 = 120_000;
@@ -25,6 +25,8 @@ pub struct Client {
     pub address: Address,
     /// Asked before each call, so that a new token reaches the runs that are under way.
     pub token: Box<dyn Fn() -> String>,
+    /// For the management API of an AgentOS that has no key.
+    pub management_token: Box<dyn Fn() -> String>,
     pub on_unauthorized: Box<dyn Fn(&ApiError)>,
     /// Told when a call gets no word from AgentOS itself.
     pub on_silence: Box<dyn Fn()>,
@@ -103,6 +105,12 @@ impl Client {
         let mut request = RequestBuilder::new(&self.url(call)).method(method).abort_signal(signal);
         if !token.is_empty() {
             request = request.header("authorization", &format!("Bearer {token}"));
+        }
+        if call.path.starts_with(manage::PREFIX)
+            && let token = (self.management_token)()
+            && !token.is_empty()
+        {
+            request = request.header(manage::TOKEN_HEADER, &token);
         }
         let request = match &call.body {
             Body::None => request.build(),

@@ -40,18 +40,22 @@ impl InputField {
 
     /// What the user typed, as a value of the field's type.
     pub fn parse(&self, typed: &str) -> Result<JsonBuf, &'static str> {
-        let trimmed = typed.trim();
         if self.is_fixed {
             return Ok(self.value.clone());
         }
-        if trimmed.is_empty() {
+        if typed.trim().is_empty() {
             return if self.required == Some(false) { Ok(JsonBuf::default()) } else { Err("Fill this in.") };
         }
+        Self::parse_as(&self.type_name, typed)
+    }
+
+    pub fn parse_as(type_name: &str, typed: &str) -> Result<JsonBuf, &'static str> {
+        let trimmed = typed.trim();
         let of_shape = |shape, problem| {
             let value = JsonBuf::parse(trimmed).or_else(|| from_python(trimmed));
             value.filter(|value| value.json().shape() == shape).ok_or(problem)
         };
-        match self.type_name.to_lowercase().split('[').next().unwrap_or_default() {
+        match type_name.to_lowercase().split('[').next().unwrap_or_default() {
             "int" => trimmed
                 .parse::<i128>()
                 .ok()

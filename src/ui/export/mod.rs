@@ -4,11 +4,11 @@ use leptos::prelude::*;
 
 use super::process::Directory;
 use super::widgets::figures::count;
-use super::widgets::{Attempt, Check, Control, Field, FormDialog};
-use crate::agno::component::slug;
+use super::widgets::{Attempt, Check, Control, Field, FormDialog, Intent};
 use crate::agno::error::ApiError;
 use crate::agno::export::Included;
 use crate::agno::secret::without_token;
+use crate::agno::slug::slug;
 use crate::browser::files::{download, download_blob, gather};
 use crate::model::{Recorded, RunFile, TurnId};
 use crate::state::{Archive, Chat};
@@ -84,7 +84,7 @@ pub fn export_dialog(turn: TurnId, on_close: Callback<()>) -> AnyView {
     });
     let forms = Control::Choice(FORMS.map(|(value, label)| (value.into(), label.into())).into());
     view! {
-        <FormDialog title="Export".to_owned() action="Save" attempt on_submit on_close>
+        <FormDialog title="Export".to_owned() action="Save" intent=Intent::Act attempt on_submit on_close>
             <Field label="What to save" name="form" value=form control=forms />
             <div class="markdown export-contents"><b>"The file includes"</b><ul>{contents}</ul></div>
             {move || (!is_markdown.get()).then(|| view! {

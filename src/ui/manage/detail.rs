@@ -1,13 +1,16 @@
 //! All that is known of one agent, team or workflow, and what can be done with it.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 
 use super::Stock;
-use super::actions::{delete_dialog, opener, switches};
-use super::agents::{chat_link, identity, labels};
+use super::actions::{opener, switches};
+use super::card::{chat_link, labels, makeup, outage, source};
+use super::impact::{Ending, delete_stored_dialog, ending_dialog};
 use super::remote_form::remote_form;
-use super::stored_form::stored_form;
-use crate::agno::component::{self, Version};
+use super::stored_form::{Start, stored_form};
+use crate::agno::component::{Blueprint, History, Version};
 use crate::agno::entity::{Kind, parse_steps};
 use crate::agno::routes;
 use crate::browser::clock::day;
@@ -15,8 +18,10 @@ use crate::state::{App, Listing};
 use crate::ui::widgets::{Attempt, Dialog, Form, Spinner, button, facts, tag};
 
 pub fn detail_dialog(listing: Memo<Listing>, on_close: Callback<()>) -> AnyView {
-    let (app, first) = (App::get(), listing.get_untracked());
-    let (attempt, steps) = (Attempt::default(), RwSignal::new(Vec::new()));
+    let app = App::get();
+    let first = listing.get_untracked();
+    let attempt = Attempt::default();
+    let steps = RwSignal::new(Vec::new());
     if first.entity.key.kind == Kind::Workflow {
         let call = routes::entity(&first.entity.key);
         attempt.run(
@@ -25,35 +30,39 @@ pub fn detail_dialog(listing: Memo<Listing>, on_close: Callback<()>) -> AnyView 
     }
     let about = move || {
         let listing = listing.get();
-        let (entity, remote) = (listing.entity.clone(), listing.remote.clone().unwrap_or_default());
         let steps: Vec<_> = steps.get().into_iter().map(|(depth, step)| "    ".repeat(depth) + &step).collect();
-        let members: Vec<_> = entity.members.into_iter().map(|member| member.name).collect();
-        let mut all = identity(&listing);
-        all.extend([
-            ("Description", entity.description.or(entity.role).unwrap_or_default()),
-            ("Endpoint", remote.endpoint),
-            ("Agent card", remote.card_url),
-            ("Token from", remote.auth_env),
-            ("Model", entity.model.filter(|_| !entity.is_a2a).unwrap_or_default()),
-            ("Mode", entity.mode.unwrap_or_default()),
-            ("Instructions", entity.instructions),
-            ("Tools", entity.tools.join(", ")),
-            ("Members", members.join(", ")),
-            ("Steps", steps.join("\n")),
-        ]);
-        (labels(&listing), facts(all))
+        let mut all = vec![
+            ("Kind", format!("{} {}", source(&listing), listing.entity.key.kind.name())),
+            ("Id", listing.entity.key.id.clone()),
+            ("Description", listing.description().unwrap_or_default()),
+            ("Instructions", listing.entity.instructions.clone()),
+        ];
+        all.extend(makeup(&listing, usize::MAX));
+        all.push(("Steps", steps.join("\n")));
+        if let Some(remote) = listing.remote.clone() {
+            let streaming = if remote.streams { "streams" } else { "does not stream" };
+            let protocol = format!("A2A {}, {streaming}", remote.protocol_version);
+            all.push(("Protocol", if remote.endpoint.is_empty() { String::new() } else { protocol }));
+            all.extend([
+                ("Endpoint", remote.endpoint),
+                ("Agent card", remote.card_url),
+                ("Token from", remote.auth_env),
+            ]);
+        }
+        (labels(&listing), listing.outage.as_ref().map(outage), facts(all))
     };
+    let common = (duplicate(listing), move || chat_link(&listing.get())).into_any();
     let title = first.entity.name.clone();
     view! {
         <Dialog title form=Form::Editor on_close>
             {about}
             {attempt.failure()}
             {match first.remote {
-                Some(_) => remote_actions(listing),
-                None if first.entity.is_stored => stored_actions(listing),
+                Some(_) => remote_actions(listing, common),
+                None if first.entity.is_stored => stored_actions(listing, common),
                 None => view! {
                     <p class="muted">"It is defined in the server's Python code, so only that code can change it."</p>
-                    <div class="row">{chat_link(&listing.get_untracked())}</div>
+                    <div class="row wrap">{common}</div>
                 }.into_any(),
             }}
         </Dialog>
@@ -61,55 +70,95 @@ pub fn detail_dialog(listing: Memo<Listing>, on_close: Callback<()>) -> AnyView 
     .into_any()
 }
 
-fn remote_actions(listing: Memo<Listing>) -> AnyView {
+fn duplicate(listing: Memo<Listing>) -> AnyView {
+    let app = App::get();
+    let inventory = Stock::get();
+    let attempt = Attempt::default();
+    let copy = RwSignal::new(None::<(Blueprint, Vec<String>)>);
+    let read = move || {
+        let key = listing.get_untracked().entity.key;
+        let inventory = inventory.get_untracked();
+        attempt.run(async move { app.duplicate(&key, &inventory).await.map(|read| _ = copy.try_set(Some(read))) });
+    };
+    let close = Callback::new(move |()| copy.set(None));
+    let form =
+        move || copy.get().map(|(blueprint, lost)| untrack(|| stored_form(blueprint, Start::Copy { lost }, close)));
+    // AgentOS does not describe a disabled remote agent.
+    let is_possible = Memo::new(move |_| {
+        listing
+            .with(|listing| listing.entity.key.kind != Kind::Workflow && (listing.can_run || listing.remote.is_none()))
+    });
+    (move || is_possible.get().then(|| button("", "Duplicate", read)), attempt.failure(), form).into_any()
+}
+
+fn remote_actions(listing: Memo<Listing>, common: AnyView) -> AnyView {
     let remote = move || listing.get().remote.unwrap_or_default();
     let edit = opener("", "Edit", move |close| remote_form(remote(), close));
     let delete = opener("danger", "Delete", move |close| {
-        let standing = remote().standing;
-        delete_dialog(&remote().name, &standing.used_by, standing.delete(), close)
+        ending_dialog(Ending::Delete, &remote().name, remote().standing, close)
     });
-    switches(Memo::new(move |_| remote().standing), (edit, delete, move || chat_link(&listing.get())).into_any())
+    let name = Signal::derive(move || remote().name);
+    switches(name, Memo::new(move |_| remote().standing), (edit, delete, common).into_any())
 }
 
-fn stored_actions(listing: Memo<Listing>) -> AnyView {
-    let (app, inventory) = (App::get(), Stock::get());
-    let (reading, changing, versions) = (Attempt::default(), Attempt::default(), RwSignal::new(Vec::<Version>::new()));
+fn stored_actions(listing: Memo<Listing>, common: AnyView) -> AnyView {
+    let app = App::get();
+    let inventory = Stock::get();
+    let reading = Attempt::default();
+    let changing = Attempt::default();
+    let history = RwSignal::new(History::default());
+    let has_refreshed = StoredValue::new(false);
+    let read_from = StoredValue::new(None);
+    // A change that comes while the versions are being read is caught up with afterwards.
     Effect::new(move || {
-        let key = listing.get().entity.key;
+        let inventory = inventory.get();
+        let is_read = read_from.get_value().is_some_and(|old| Arc::ptr_eq(&old, &inventory));
+        if reading.is_busy.get() || is_read {
+            return;
+        }
+        read_from.set_value(Some(inventory));
+        let entity = listing.get_untracked().entity;
         reading.run(async move {
-            let parse = |body: &str| Version::parse_list(&key, body);
-            versions.try_set(app.current_client()?.read(&component::versions(&key.id), parse).await?);
+            let read = app.history_of(&entity.key).await?;
+            // The facts above the versions are then those of another version.
+            if read.current != entity.version && has_refreshed.try_get_value() == Some(false) {
+                has_refreshed.set_value(true);
+                app.discover();
+            }
+            history.try_set(read);
             Ok(())
         });
     });
-    let is_current = move |version: &Version| listing.with(|listing| listing.entity.version == Some(version.number));
-    let row = move |version: Version| {
-        let (call, label) = (version.make_current(), if version.is_draft { "Publish" } else { "Roll back to this" });
+    let row = move |version: &Version, current: Option<u64>| {
+        let call = version.make_current();
         let choose = move || {
             let call = call.clone();
             changing.run(async move { app.change(call).await.map(drop) });
         };
-        let state = if is_current(&version) { tag("done", "Current") } else { button("quiet", label, choose) };
+        let state = match version.is_draft {
+            _ if Some(version.number) == current => tag("done", "Current"),
+            true => button("quiet", "Publish", choose),
+            false if Some(version.number) > current => button("quiet", "Use this", choose),
+            false => button("quiet", "Roll back to this", choose),
+        };
         view! { <li class="row">{format!("Version {}", version.number)}<small>{day(version.created_at)}</small><span class="end row">{state}</span></li> }
     };
-    let can_edit = Memo::new(move |_| !versions.with(Vec::is_empty) && listing.get().entity.key.kind != Kind::Workflow);
+    let rows = move || history.with(|all| all.versions.iter().map(|version| row(version, all.current)).collect_view());
+    let can_edit = Memo::new(move |_| {
+        history.with(|all| all.shown().is_some()) && listing.get().entity.key.kind != Kind::Workflow
+    });
     let edit = move |close| {
-        let versions = versions.get();
-        let current = versions.iter().find(|version| is_current(version)).or(versions.first());
-        current.map(|version| stored_form(version.blueprint.clone(), false, close)).into_any()
-    };
-    let delete = move |close| {
-        let entity = listing.get().entity;
-        delete_dialog(&entity.name, &inventory.get().teams_of(&entity.key), component::delete(&entity.key.id), close)
+        let shown = history.with(|all| all.shown().cloned());
+        shown.map(|version| stored_form(version.blueprint, Start::Version(version.number), close)).into_any()
     };
     view! {
-        <ul class="task-list" aria-label="Versions">{move || versions.get().into_iter().map(row).collect_view()}</ul>
+        <ul class="task-list" aria-label="Versions">{rows}</ul>
         {reading.failure()}
         {changing.failure()}
         <div class="row wrap">
             {move || can_edit.get().then(|| opener("", "Edit", edit))}
-            {opener("danger", "Delete", delete)}
-            {move || chat_link(&listing.get())}
+            {opener("danger", "Delete", move |close| delete_stored_dialog(&listing.get().entity, close))}
+            {common}
             {move || (reading.is_busy.get() || changing.is_busy.get()).then(Spinner)}
         </div>
     }

@@ -2,11 +2,19 @@
 
 mod actions;
 mod agents;
+mod card;
 mod detail;
+mod gaps;
+mod impact;
+mod paste;
+mod picker;
 mod remote_form;
 mod server_form;
 mod servers;
+mod sign_in;
+mod stored_fields;
 mod stored_form;
+mod tool_form;
 mod tools;
 
 use std::sync::Arc;
@@ -14,10 +22,8 @@ use std::sync::Arc;
 use icondata_lu::LuRefreshCw;
 use leptos::prelude::*;
 
-use super::widgets::{CopyButton, IconButton, Notice, Tone, waiting};
+use super::widgets::{IconButton, waiting};
 use crate::state::{App, Inventory, Page};
-
-const TURN_ON: &str = "import runlane\napp = runlane.mount(agent_os, manage=True)";
 
 /// The latest inventory. A page is shown only once there is one.
 #[derive(Clone, Copy)]
@@ -52,32 +58,4 @@ pub fn ManagePage(page: Page) -> impl IntoView {
             </div>
         </div>
     }
-}
-
-/// Why part of a page is missing. `what` is what the management API would add.
-fn gaps(what: &'static str) -> AnyView {
-    let inventory = Stock::get();
-    let warn = |text: String| view! { <Notice tone=Tone::Warning>{text}</Notice> }.into_any();
-    let view = move || {
-        let inventory = inventory.get();
-        let lists = inventory
-            .catalog
-            .gaps
-            .iter()
-            .map(|(kind, error)| format!("The {}s could not be listed. {error}", kind.name()));
-        let registry =
-            inventory.registry.as_ref().err().map(|error| format!("The registry could not be read. {error}"));
-        let managed = inventory.managed.as_ref().err().map(|error| match error.status() {
-            Some(404) => view! {
-                <div class="box hint">
-                    <p>{format!("To {what}, serve your AgentOS with the management API on:")}</p>
-                    <div class="snippet"><code class="verbatim">{TURN_ON}</code><CopyButton label="Copy these lines" text=|| TURN_ON.to_owned() /></div>
-                </div>
-            }
-            .into_any(),
-            _ => warn(format!("You cannot {what}. {error}")),
-        });
-        lists.chain(registry).map(warn).chain(managed).collect_view()
-    };
-    view.into_any()
 }

@@ -3,36 +3,36 @@
 use leptos::prelude::*;
 
 use super::Stock;
-use super::actions::save;
-use super::stored_form::id_field;
+use super::actions::{save, save_edit, users_now};
+use super::impact::Warning;
+use super::stored_fields::id_field;
 use crate::agno::manage::Remote;
 use crate::state::App;
 use crate::ui::widgets::{Attempt, Check, Control, Field, FormDialog, button};
 
-pub fn remote_form(remote: Remote, on_close: Callback<()>) -> AnyView {
-    let (app, attempt, is_new) = (App::get(), Attempt::default(), remote.standing.is_new());
-    let title = if is_new { "Add a remote agent".into() } else { format!("Edit {}", remote.name) };
-    let Remote { id, name, description, base_url, endpoint, card_url, auth_env, tags, aliases, .. } = remote.clone();
-    let [id, name, description, base_url, endpoint, card_url, auth_env, tags, aliases, protocol] = [
-        id,
-        name,
-        description,
-        base_url,
-        endpoint,
-        card_url,
-        auth_env,
-        tags.join(", "),
-        aliases.join(", "),
-        "A2A".into(),
-    ]
-    .map(RwSignal::new);
-    let is_enabled = RwSignal::new(is_new || remote.standing.is_enabled);
-    let list =
-        |typed: String| typed.split(',').map(str::trim).filter(|item| !item.is_empty()).map(String::from).collect();
-    let edited = Callback::new(move |()| {
-        let mut standing = remote.standing.clone();
-        standing.is_enabled = is_enabled.get();
-        Remote {
+pub fn remote_form(before: Remote, on_close: Callback<()>) -> AnyView {
+    let app = App::get();
+    let attempt = Attempt::default();
+    let warning = Warning::default();
+    let is_new = before.standing.is_new();
+    let title = if is_new { "Add a remote agent".into() } else { format!("Edit {}", before.name) };
+    let field = |text: &String| RwSignal::new(text.clone());
+    let id = field(&before.id);
+    let name = field(&before.name);
+    let description = field(&before.description);
+    let base_url = field(&before.base_url);
+    let endpoint = field(&before.endpoint);
+    let card_url = field(&before.card_url);
+    let auth_env = field(&before.auth_env);
+    let tags = field(&before.tags.join(", "));
+    let aliases = field(&before.aliases.join(", "));
+    let is_enabled = RwSignal::new(is_new || before.standing.is_enabled);
+    let edition = RwSignal::new(before.standing.edition);
+    let before = StoredValue::new(before);
+    let edited = move || {
+        let list =
+            |typed: String| typed.split(',').map(str::trim).filter(|item| !item.is_empty()).map(String::from).collect();
+        let mut remote = Remote {
             id: id.get(),
             name: name.get(),
             description: description.get(),
@@ -42,50 +42,77 @@ pub fn remote_form(remote: Remote, on_close: Callback<()>) -> AnyView {
             auth_env: auth_env.get(),
             tags: list(tags.get()),
             aliases: list(aliases.get()),
-            streams: remote.streams,
-            standing,
+            ..before.get_value()
+        };
+        remote.standing.is_enabled = is_enabled.get();
+        remote.standing.edition = edition.get_untracked();
+        remote
+    };
+
+    // What the old address led to must not be saved with a new one. What the user typed stays.
+    let from_card = StoredValue::new(vec![(endpoint, endpoint.get_untracked()), (card_url, card_url.get_untracked())]);
+    let forget_card = move || {
+        for (field, text) in from_card.try_update_value(std::mem::take).unwrap_or_default() {
+            if field.get_untracked() == text {
+                field.set(String::new());
+            }
         }
-    });
+    };
+    Effect::watch(move || base_url.get(), move |_, _, _| forget_card(), false);
     let read_card = move || {
-        let call = edited.run(()).card();
+        let call = edited().card();
+        let asked_at = base_url.get();
         attempt.run(async move {
             let card = app.current_client()?.read(&call, Remote::parse).await?;
+            if base_url.try_get_untracked() != Some(asked_at) {
+                return Ok(());
+            }
+            forget_card();
             let found = [card.name, card.description, card.endpoint, card.card_url, card.tags.join(", ")];
             for (field, text) in [name, description, endpoint, card_url, tags].into_iter().zip(found) {
-                if field.try_get_untracked().is_some_and(|typed| typed.trim().is_empty()) {
-                    field.set(text);
+                if field.with_untracked(|typed| typed.trim().is_empty()) {
+                    field.set(text.clone());
+                    from_card.update_value(|filled| filled.push((field, text)));
                 }
             }
             Ok(())
         });
     };
-    let allowed = Stock::get()
-        .get_untracked()
-        .managed
-        .as_ref()
-        .map(|managed| managed.remotes.auth_env.clone())
-        .unwrap_or_default();
-    let variables =
-        [(String::new(), "No token".into())].into_iter().chain(allowed.into_iter().map(|name| (name.clone(), name)));
-    let variables = Control::Choice(variables.collect());
-    let on_submit = Callback::new(move |()| save(app, attempt, edited.run(()).save(), on_close));
+
+    let on_submit = Callback::new(move |()| {
+        let (remote, before) = (edited(), before.get_value());
+        if is_new {
+            return attempt.run(save(app, remote.add(), on_close));
+        }
+        let needs_warning = before.standing.is_enabled && !remote.standing.is_enabled && !warning.is_raised();
+        save_edit(attempt, edition, async move {
+            if needs_warning
+                && warning.raise(users_now(app, &before.standing).await?, "The agent will be disabled.".into())
+            {
+                return Ok(());
+            }
+            save(app, remote.save(&before), on_close).await
+        });
+    });
+    let mut variables = vec![(String::new(), "No token".into())];
+    if let Ok(managed) = &Stock::get().get_untracked().managed {
+        variables.extend(managed.remotes.auth_env.iter().map(|name| (name.clone(), name.clone())));
+    }
     view! {
-        <FormDialog title action="Save" attempt on_submit on_close>
+        <FormDialog title action=warning.action() attempt on_submit on_close>
             <Field label="Base URL" name="base_url" value=base_url />
             <Field label="Card URL" name="card_url" value=card_url hint="If it is not at the usual place" />
-            <Field label="Token variable" name="auth_env" value=auth_env control=variables hint="One that the operator listed in auth_env" />
+            <Field label="Token variable" name="auth_env" value=auth_env control=Control::Choice(variables) hint="One that the operator listed in auth_env" />
             <div class="row wrap">{button("", "Read agent card", read_card)}<small>"Fills in the fields that are empty"</small></div>
             <div class="pair"><Field label="Name" name="name" value=name />{id_field(id, name, is_new)}</div>
             <Field label="Description" name="description" value=description />
-            <div class="pair">
-                <Field label="Endpoint" name="endpoint" value=endpoint />
-                <Field label="Protocol" name="protocol" value=protocol control=Control::Fixed />
-            </div>
+            <Field label="Endpoint" name="endpoint" value=endpoint hint="A2A 1.0 or 0.3, over JSON-RPC. If empty, the card's" />
             <div class="pair">
                 <Field label="Tags" name="tags" value=tags hint="With commas between" />
                 <Field label="Aliases" name="aliases" value=aliases hint="With commas between" />
             </div>
             <Check label="Enabled" value=is_enabled />
+            {warning.view(move || drop(edited()))}
         </FormDialog>
     }
     .into_any()

@@ -3,10 +3,14 @@
 use icondata_lu::LuPlug;
 use leptos::prelude::*;
 
-use super::actions::{delete_dialog, health_tag, opener, switches};
+use super::Stock;
+use super::actions::{health_tag, opener, switches};
+use super::gaps::gaps;
+use super::impact::{Ending, ending_dialog};
 use super::server_form::server_form;
+use super::sign_in::{returning, sign_in_button};
+use super::tool_form::tool_form;
 use super::tools::Tools;
-use super::{Stock, gaps};
 use crate::agno::manage::Server;
 use crate::agno::registry::Toolkit;
 use crate::state::Inventory;
@@ -49,6 +53,7 @@ pub fn Servers() -> impl IntoView {
                 <h3>"Configured servers"</h3>
                 {move || is_managed.get().then(|| opener("end", "Add server", |close| server_form(Server::default(), close)))}
             </div>
+            {returning()}
             <div class="listings"><For each=names key=Clone::clone children=card /></div>
             {move || servers.with(Vec::is_empty).then(|| note("This AgentOS lists no MCP servers."))}
             {gaps("add, test and edit MCP servers")}
@@ -61,6 +66,7 @@ fn server_card(server: Memo<Server>, is_managed: bool) -> AnyView {
     let about = move || {
         let Server { name, is_in_code, transport, address, tools, headers, standing, .. } = server.get();
         let headers: Vec<_> = headers.into_iter().map(|(name, _)| name).collect();
+        let users: Vec<_> = standing.users.iter().map(|user| user.name.as_str()).collect();
         view! {
             <div class="row">
                 <span class="face mcp"><Icon icon=LuPlug /></span>
@@ -70,26 +76,35 @@ fn server_card(server: Memo<Server>, is_managed: bool) -> AnyView {
             {facts(vec![
                 (if transport == "stdio" { "Command" } else { "Address" }, address),
                 ("Headers", headers.join(", ")),
-                ("Used by", standing.used_by.join(", ")),
+                ("Used by", users.join(", ")),
             ])}
             <div class="row wrap labels">
                 {is_managed.then(|| tag("mcp", if transport == "http" { "HTTP".into() } else { transport }))}
-                {tag("idle", if is_in_code { "Code" } else { "Added here" })}
+                {is_managed.then(|| tag("idle", if is_in_code { "Code" } else { "Added here" }))}
                 {tag("idle", count(tools.len(), "tool"))}
             </div>
         }
     };
-    let editing = (!server.get_untracked().is_in_code).then(|| {
-        let delete = move |close| {
-            server.with(|server| delete_dialog(&server.name, &server.standing.used_by, server.standing.delete(), close))
-        };
-        (opener("", "Edit", move |close| server_form(server.get(), close)), opener("danger", "Delete", delete))
-    });
     view! {
         <article class="box listing" aria-label=server.get_untracked().name>
             {about}
-            {is_managed.then(|| switches(Memo::new(move |_| server.get().standing), editing.into_any()))}
+            {is_managed.then(|| controls(server))}
         </article>
     }
     .into_any()
+}
+
+fn controls(server: Memo<Server>) -> AnyView {
+    let first_tool = move || server.with(|server| server.tools.first().map(|tool| tool.name.clone()));
+    let can_call = Memo::new(move |_| first_tool().is_some() && server.with(|server| server.standing.is_enabled));
+    let call = move |close| tool_form(server.get(), first_tool().unwrap_or_default(), close);
+    let calling = move || can_call.get().then(|| opener("", "Call a tool", call));
+    let editing = (!server.get_untracked().is_in_code).then(|| {
+        let delete = move |close| ending_dialog(Ending::Delete, &server.get().name, server.get().standing, close);
+        (opener("", "Edit", move |close| server_form(server.get(), close)), opener("danger", "Delete", delete))
+    });
+    let (sign_in, sign_in_failure) = sign_in_button(server);
+    let name = Signal::derive(move || server.get().name);
+    let standing = Memo::new(move |_| server.get().standing);
+    (switches(name, standing, (calling, sign_in, editing).into_any()), sign_in_failure).into_any()
 }

@@ -5,7 +5,7 @@ use web_sys::KeyboardEvent;
 
 use super::palette::{Open, shown};
 use super::pick_recording;
-use crate::state::{App, Focus, Instrument, ListPhase, Page, Route, SessionList, Theme, is_match};
+use crate::state::{App, Focus, Instrument, ListPhase, Listing, Page, Route, SessionList, Theme, is_match};
 use crate::ui::sidebar::search_note;
 use crate::ui::widgets::figures::clip;
 use crate::ui::widgets::{aria, note, waiting};
@@ -84,13 +84,12 @@ pub fn Commands(open: RwSignal<Option<Open>>, typed: RwSignal<String>) -> impl I
     sessions.keep_current(app);
     Effect::watch(move || typed.track(), move |(), _, _| at.set(0), false);
     let commands = Memo::new(move |_| {
+        let listings = inventory.get().map(|inventory| inventory.listings()).unwrap_or_default();
         let entities =
             app.catalog().map(|catalog| catalog.entities.clone()).unwrap_or_default().into_iter().map(|entity| {
-                let labels = inventory
-                    .get()
-                    .and_then(|inventory| Some(inventory.remote(&entity.key)?.labels()))
-                    .unwrap_or_default();
-                let (kind, keywords) = (entity.key.kind.name(), format!("{} {labels}", entity.key.id));
+                let listing = listings.iter().find(|listing| listing.entity.key == entity.key);
+                let keywords = listing.map_or_else(|| entity.key.id.clone(), Listing::aliases);
+                let kind = entity.key.kind.name();
                 Command { label: entity.name, kind, keywords, action: Action::Go(app.route_to(Some(entity.key), None)) }
             });
         let sessions = sessions.matching().into_iter().map(|entry| {

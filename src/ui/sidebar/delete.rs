@@ -4,7 +4,7 @@ use super::row::display_name;
 use crate::agno::session::SessionEntry;
 use crate::state::App;
 use crate::ui::widgets::figures::count;
-use crate::ui::widgets::{Attempt, FormDialog};
+use crate::ui::widgets::{Attempt, FormDialog, Intent};
 
 #[component]
 pub fn DeleteDialog(doomed: Vec<SessionEntry>, on_close: Callback<()>) -> impl IntoView {
@@ -18,7 +18,7 @@ pub fn DeleteDialog(doomed: Vec<SessionEntry>, on_close: Callback<()>) -> impl I
         attempt.run(async move { app.delete_sessions(doomed).await.map(|()| _ = on_close.try_run(())) });
     });
     view! {
-        <FormDialog title action="Delete" attempt on_submit on_close>
+        <FormDialog title action="Delete" intent=Intent::Destroy attempt on_submit on_close>
             <ul class="doomed box" tabindex="0" aria-label="Sessions to delete">{names}</ul>
             <p>"The conversations are removed from the server. This cannot be undone."</p>
         </FormDialog>

@@ -95,7 +95,8 @@ pub fn Badge(run: RunId) -> impl IntoView {
         let facts = [
             (elapsed != Elapsed::Unknown).then(|| elapsed_text(elapsed)),
             own.first_token_seconds.map(|seconds| format!("first token {}", duration(seconds))),
-            tokens.map(|tokens| count(tokens as usize, "token") + scope),
+            // A remote agent does not say what it used.
+            tokens.filter(|tokens| *tokens > 0).map(|tokens| count(tokens as usize, "token") + scope),
             model,
         ];
         let split = own

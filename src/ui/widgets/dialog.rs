@@ -37,6 +37,19 @@ pub fn Dialog(
     // One dialog that replaces another gets its element, and its late `close` event with it.
     let closed =
         move |event| _ = (!event_target::<web_sys::HtmlDialogElement>(&event).open()).then(|| on_close.try_run(()));
+    // The browser would close it by itself, and `on_close` may first have a question.
+    let leave_to_owner = move |event: &web_sys::Event| {
+        if form == Form::Editor {
+            event.prevent_default();
+            event.stop_propagation();
+            on_close.run(());
+        }
+    };
+    let escape = move |event: web_sys::KeyboardEvent| {
+        if event.key() == "Escape" && !event.is_composing() {
+            leave_to_owner(&event);
+        }
+    };
     let class = match form {
         Form::Small => "",
         Form::Editor => "medium",
@@ -51,6 +64,8 @@ pub fn Dialog(
             class=class
             aria-label=title.clone()
             on:close=closed
+            on:cancel=move |event: web_sys::Event| leave_to_owner(&event)
+            on:keydown=escape
             on:mousedown=close_on_backdrop
         >
             <div class="dialog-head">

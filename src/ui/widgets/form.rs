@@ -1,22 +1,21 @@
-//! Forms that call the server: fields with their mistakes beside them, in a dialog that keeps what was typed.
+//! Forms that call the server: fields with their mistakes beside them.
 
 use std::pin::Pin;
 
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 
-use super::{Dialog, Form, Notice, Spinner, Tone, aria};
-use crate::agno::error::ApiError;
+use super::{Notice, Tone, aria};
+use crate::agno::error::{ApiError, Mistakes};
 use crate::browser::ids::uuid;
 
 /// One request at a time, and why the last one failed.
 #[derive(Clone, Copy, Default)]
 pub struct Attempt {
     pub is_busy: RwSignal<bool>,
-    pub mistakes: RwSignal<Vec<(String, String)>>,
+    pub mistakes: RwSignal<Mistakes>,
     /// The fields on show. A mistake in any other is told under the form.
-    fields: StoredValue<Vec<&'static str>>,
+    fields: StoredValue<Vec<String>>,
 }
 
 impl Attempt {
@@ -39,19 +38,30 @@ impl Attempt {
         });
     }
 
+    /// For a mistake that the page finds by itself. An empty `field` stands for the whole form.
+    pub fn object(self, field: &str, why: impl Into<String>) {
+        self.mistakes.try_update(|all| all.push((field.into(), why.into())));
+    }
+
+    pub fn has_mistake(self, field: &str) -> bool {
+        self.about(|other| other == field).is_some()
+    }
+
     fn about(self, is_it: impl Fn(&str) -> bool) -> Option<String> {
         self.mistakes.with(|all| all.iter().find(|(field, _)| is_it(field)).map(|(_, why)| why.clone()))
     }
 
-    pub fn mistake(self, field: &'static str) -> AnyView {
-        self.fields.update_value(|fields| fields.push(field));
+    pub fn mistake(self, field: impl Into<String>) -> AnyView {
+        let field = field.into();
+        self.fields.update_value(|fields| fields.push(field.clone()));
         let text = move || self.about(|other| other == field);
-        (move || text().map(|why| view! { <p class="mistake" role="alert">{why}</p> })).into_any()
+        (move || text().map(|why| view! { <p class="mistake verbatim" role="alert">{why}</p> })).into_any()
     }
 
     /// The failure that belongs to no field.
     pub fn failure(self) -> AnyView {
-        let text = move || self.about(|field| !self.fields.with_value(|fields| fields.contains(&field)));
+        let text =
+            move || self.about(|field| !self.fields.with_value(|fields| fields.iter().any(|shown| shown == field)));
         (move || text().map(|why| view! { <Notice tone=Tone::Error>{why}</Notice> })).into_any()
     }
 }
@@ -62,6 +72,8 @@ pub enum Control {
     Line,
     Fixed,
     Lines,
+    /// One line, until more are pasted or typed.
+    Growing,
     /// Each option's value and label.
     Choice(Vec<(String, String)>),
 }
@@ -69,18 +81,31 @@ pub enum Control {
 /// `name` is what the server calls the field in its refusal.
 #[component]
 pub fn Field(
-    label: &'static str,
-    name: &'static str,
+    #[prop(into)] label: String,
+    #[prop(into)] name: String,
     value: RwSignal<String>,
-    #[prop(optional)] hint: &'static str,
+    #[prop(optional, into)] hint: String,
     #[prop(optional)] control: Control,
 ) -> impl IntoView {
     let (attempt, id) = (expect_context::<Attempt>(), uuid());
-    let (own, invalid) = (id.clone(), aria(move || attempt.about(|field| field == name).is_some()));
+    let (own, field) = (id.clone(), StoredValue::new(name.clone()));
+    let invalid = aria(move || field.with_value(|field| attempt.has_mistake(field)));
     let control = match control {
         Control::Lines => view! { <textarea id=own rows="4" aria-invalid=invalid bind:value=value></textarea> }.into_any(),
+        Control::Growing => {
+            let submit_on_enter = |event: web_sys::KeyboardEvent| {
+                if event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
+                    event.prevent_default();
+                    let _ = event_target::<web_sys::HtmlTextAreaElement>(&event).form().map(|form| form.request_submit());
+                }
+            };
+            view! { <textarea id=own class="growing" rows="1" spellcheck="false" aria-invalid=invalid bind:value=value on:keydown=submit_on_enter></textarea> }.into_any()
+        }
         Control::Choice(options) => {
-            let option = |(own, label): (String, String)| view! { <option selected=own == value.get_untracked() value=own>{label}</option> };
+            let option = |(own, label): (String, String)| {
+                let this = own.clone();
+                view! { <option prop:selected=move || value.with(|value| *value == this) value=own>{label}</option> }
+            };
             let options = options.into_iter().map(option).collect_view();
             view! { <select id=own aria-invalid=invalid on:change=move |event| value.set(event_target_value(&event))>{options}</select> }.into_any()
         }
@@ -98,47 +123,4 @@ pub fn Field(
 #[component]
 pub fn Check(label: &'static str, value: RwSignal<bool>) -> impl IntoView {
     view! { <label class="check"><input type="checkbox" bind:checked=value />{label}</label> }
-}
-
-/// `action` names the button that submits.
-#[component]
-pub fn FormDialog(
-    title: String,
-    action: &'static str,
-    attempt: Attempt,
-    on_submit: Callback<()>,
-    on_close: Callback<()>,
-    children: Children,
-) -> impl IntoView {
-    provide_context(attempt);
-    let submit = move |event: web_sys::SubmitEvent| {
-        event.prevent_default();
-        on_submit.run(());
-    };
-    // In a long form the mistake may be out of sight.
-    Effect::new(move || {
-        attempt.mistakes.track();
-        request_animation_frame(|| {
-            let first =
-                document().query_selector(".editor [aria-invalid='true'], .editor [role='alert']").ok().flatten();
-            first.inspect(|first| {
-                first.scroll_into_view();
-                let _ = first.unchecked_ref::<web_sys::HtmlElement>().focus();
-            });
-        });
-    });
-    let is_deleting = action == "Delete";
-    view! {
-        <Dialog title on_close form=if is_deleting { Form::Small } else { Form::Editor }>
-            <form class="editor" novalidate on:submit=submit>
-                {children()}
-                {attempt.failure()}
-                <div class="row editor-actions">
-                    {move || attempt.is_busy.get().then(Spinner)}
-                    <button type="button" class="end" on:click=move |_| on_close.run(())>"Cancel"</button>
-                    <button class=if is_deleting { "danger" } else { "main" } aria-disabled=aria(move || attempt.is_busy.get())>{action}</button>
-                </div>
-            </form>
-        </Dialog>
-    }
 }

@@ -1,0 +1,190 @@
+//! The management API that `runlane.mount(agent_os, manage=True)` adds: MCP servers and remote agents.
+
+mod pasted;
+mod remote;
+mod server;
+mod trial;
+
+pub use pasted::{Pasted, PastedEntry};
+pub use remote::{Remote, Remotes};
+pub use server::{Server, SignIn, finish_sign_in};
+pub use trial::{Parameter, ToolOutcome, call_tool};
+
+use super::routes::{Body, Call, Method, call, get, json};
+use crate::json::{Fields, JsonBuf};
+
+pub const PREFIX: &str = "/runlane/";
+/// Carries the token that stands in for a key. A refusal for want of it names the header as its field.
+pub const TOKEN_HEADER: &str = "runlane-token";
+/// The field that a refusal names when the form was filled in before someone else's edit.
+pub const EDITION: &str = "edition";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Health {
+    Connected,
+    #[default]
+    Disconnected,
+    Failed(String),
+}
+
+/// What servers and remote agents have in common.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Standing {
+    collection: &'static str,
+    key: String,
+    /// `None` saves over any edit that was made meanwhile.
+    pub edition: Option<u64>,
+    pub is_enabled: bool,
+    pub health: Health,
+    pub users: Vec<User>,
+}
+
+/// An agent, team or workflow that depends on something.
+#[derive(Clone, Debug, PartialEq)]
+pub struct User {
+    pub name: String,
+    /// The members by way of which it does, outermost first.
+    pub through: Vec<String>,
+    /// Without it, it cannot run. Otherwise it only loses tools.
+    pub stops: bool,
+}
+
+/// Why an agent, team or workflow cannot run, or runs without some of its tools.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outage {
+    pub id: String,
+    pub stops: bool,
+    pub reason: String,
+}
+
+/// The management token in a link that the server printed, or by itself.
+pub fn parse_token(pasted: &str) -> String {
+    let token = pasted.rsplit("manage=").next().unwrap_or_default();
+    let is_part = |c: &char| c.is_ascii_alphanumeric();
+    token.chars().skip_while(|c| !is_part(c)).take_while(is_part).collect()
+}
+
+impl Health {
+    /// From the reply to a test.
+    pub fn parse(body: &str) -> Option<Self> {
+        Fields::parse(body).map(|fields| Self::read(&fields))
+    }
+
+    fn read(fields: &Fields) -> Self {
+        match fields.text("status").as_str() {
+            "connected" => Self::Connected,
+            "error" => Self::Failed(fields.text("error")),
+            _ => Self::Disconnected,
+        }
+    }
+}
+
+impl User {
+    /// Asks who has this stored agent or team as a member.
+    pub fn of_stored(id: &str) -> Call {
+        get(&["runlane", "stored", id], &[])
+    }
+
+    pub fn parse_list(body: &str) -> Option<Vec<Self>> {
+        Fields::parse(body).map(|fields| Self::all_in(&fields))
+    }
+
+    fn all_in(fields: &Fields) -> Vec<Self> {
+        let read = |user: Fields| Self {
+            name: user.text("name"),
+            through: user.get("through").texts(),
+            stops: user.get("stops").is_true(),
+        };
+        fields.get("users").objects().map(read).collect()
+    }
+}
+
+/// Unlike AgentOS's own route, this one deletes a former member of a team.
+pub fn delete_stored(id: &str) -> Call {
+    call(Method::Delete, &["runlane", "stored", id], Body::None)
+}
+
+impl Outage {
+    pub fn list() -> Call {
+        get(&["runlane", "outages"], &[])
+    }
+
+    pub fn parse_list(body: &str) -> Option<Vec<Self>> {
+        let read =
+            |one: Fields| Self { id: one.text("id"), stops: one.get("stops").is_true(), reason: one.text("reason") };
+        Some(Fields::parse(body)?.get("outages").present()?.objects().map(read).collect())
+    }
+}
+
+impl Standing {
+    fn read(collection: &'static str, key: String, fields: &Fields) -> Self {
+        Self {
+            collection,
+            key,
+            edition: fields.get(EDITION).count(),
+            is_enabled: fields.get("enabled").is_true(),
+            health: Health::read(fields),
+            users: User::all_in(fields),
+        }
+    }
+
+    /// It has not been saved yet.
+    pub fn is_new(&self) -> bool {
+        self.key.is_empty()
+    }
+
+    /// The list that it is in.
+    pub fn list(&self) -> Call {
+        get(&["runlane", self.collection], &[])
+    }
+
+    /// Its users, from the reply to `list`.
+    pub fn parse_users(&self, body: &str) -> Option<Vec<User>> {
+        let mut listed = Fields::parse(body)?.get(self.collection).present()?.objects();
+        let own = listed.find(|one| one.first_text(&["id", "name"]).as_ref() == Some(&self.key));
+        Some(own.map(|own| User::all_in(&own)).unwrap_or_default())
+    }
+
+    pub fn test(&self) -> Call {
+        self.post("test", &[])
+    }
+
+    pub fn enable(&self, is_enabled: bool) -> Call {
+        call(Method::Patch, &["runlane", self.collection, &self.key], json(&[("enabled", JsonBuf::of(&is_enabled))]))
+    }
+
+    pub fn delete(&self) -> Call {
+        call(Method::Delete, &["runlane", self.collection, &self.key], Body::None)
+    }
+
+    fn post(&self, action: &str, body: &[(&str, JsonBuf)]) -> Call {
+        call(Method::Post, &["runlane", self.collection, &self.key, action], json(body))
+    }
+
+    /// Only what the form changed, so that an edit of another field, made meanwhile, stays.
+    fn changes(&self, before: Vec<FormField>, mut after: Vec<FormField>) -> Vec<FormField> {
+        after.retain(|field| !before.contains(field));
+        after.push((EDITION, JsonBuf::of(&self.edition)));
+        after
+    }
+
+    fn patch(&self, changes: &[FormField]) -> Call {
+        call(Method::Patch, &["runlane", self.collection, &self.key], json(changes))
+    }
+}
+
+type FormField = (&'static str, JsonBuf);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_token_is_found_as_people_paste_it() {
+        for pasted in
+            ["ab12", " \"ab12\"\n", "http://localhost:7777/ui/?page=agents#manage=ab12.", "#manage=ab12\u{200b}"]
+        {
+            assert_eq!(parse_token(pasted), "ab12");
+        }
+    }
+}
