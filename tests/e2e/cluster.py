@@ -28,7 +28,13 @@ class Replica(Api):
     def __init__(self, folder, port, env):
         super().__init__(f"http://localhost:{port}", KEY)
         self.port, self.name, self.log = port, f"replica-{port}", folder / f"replica-{port}.log"
-        self.env = {**os.environ, **env, "OS_SECURITY_KEY": KEY, "OPENAI_API_KEY": self.name}
+        self.env = {
+            **os.environ,
+            **env,
+            "OS_SECURITY_KEY": KEY,
+            "RUNLANE_SECRET_KEY": KEY,
+            "OPENAI_API_KEY": self.name,
+        }
 
     def start(self):
         command = [sys.executable, "-m", "uvicorn", "--app-dir", DEPLOY, "replica:app", "--port", str(self.port)]

@@ -21,9 +21,11 @@ class App:
         self.message = page.get_by_role("textbox", name="Message")
         self.status = page.get_by_role("status", name="Connection")
 
-    def open(self, server=None, **route):
+    def open(self, server=None, token=None, **route):
+        """As by the link that the server prints, which has the management token."""
         query = {"server": getattr(server, "url", server), **route} if server else route
-        self.page.goto(f"{self.origin}/?{urlencode(query)}")
+        token = getattr(server, "token", None) if token is None else token
+        self.page.goto(f"{self.origin}/?{urlencode(query)}{f'#manage={token}' if token else ''}")
         return self
 
     def button(self, name):

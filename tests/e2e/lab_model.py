@@ -13,7 +13,7 @@ from runlane.demo.model import Reply, ScriptedModel
 control = FastAPI()
 scripts, effects, requests, tokens = {}, [], [], []
 gates = defaultdict(lambda: asyncio.Semaphore(10**6 if "OPEN_GATES" in os.environ else 0))
-attempts = Counter()
+attempts, offers = Counter(), {}
 
 
 @control.post("/scripts")
@@ -34,6 +34,12 @@ def list_effects():
 @control.get("/requests")
 def list_requests(script: str):
     return [request for request in requests if request["script"] == script]
+
+
+@control.get("/tools")
+def list_tools(script: str):
+    """The tools that the model was last offered, by name."""
+    return {tool["function"]["name"]: tool["function"] for tool in offers[script] if "function" in tool}
 
 
 @control.get("/tokens")
@@ -73,6 +79,7 @@ class GatedModel(ScriptedModel):
         return replace(reply, calls=json.loads(calls))
 
     async def ainvoke_stream(self, messages, assistant_message, **more):
+        offers[script_in(messages)] = more.get("tools") or []
         async for piece in super().ainvoke_stream(messages, assistant_message):
             if "⏸" in (piece.content or ""):
                 await gates[script_in(messages)].acquire()

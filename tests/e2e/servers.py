@@ -56,6 +56,7 @@ class Runlane:
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True)
         self.link = re.search(r"http\S+", self.process.stdout.readline())[0]
         self.origin = self.link.split("/?")[0]
+        self.token = self.link.partition("#manage=")[2]
         # Its log must go somewhere, or it blocks once the pipe is full.
         threading.Thread(target=self.process.stdout.read, daemon=True).start()
         until(lambda: answers(f"{self.origin}/config.json"))

@@ -30,12 +30,13 @@ def test_axe_finds_nothing_on_any_page_or_dialog(app, site, width, scheme):
 
     audit(app.open("localhost:9").page.get_by_role("alert"))
     audit(app.open(server).page.get_by_text("Who do you want"))
-    app.open(server, page="agents")
+    app.open(server, site.token, page="agents")
     for name in ("New team", "Add remote agent", "Details", "Search and commands"):
         audit_dialog(app.button(name).first)
     audit(app.button("New team"))
     audit(app.open(server, page="mcp").button("Test"))
-    audit_dialog(app.button("Add server"))
+    for name in ("Add server", "Call a tool", "Disable"):
+        audit_dialog(app.button(name))
 
     audit(app.open(server, agent="operator").button("Deploy 2.4 to production"))
     app.chat("Plan the launch")

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
-from servers import ROOT, Runlane, until
+from servers import APP, ROOT, Runlane, until
 
 
 def test_the_demo_is_connected_and_says_that_it_is_scripted(app):
@@ -104,3 +104,11 @@ def test_a_real_model_takes_the_place_of_the_script_and_ctrl_c_leaves_no_process
             assert site.stop() == 0
             provider.shutdown()
     until(is_gone)
+
+
+def test_a_data_folder_that_is_a_file_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    for data, cause in (("file", "is a file"), ("file/inside", "cannot be made")):
+        command = ["runlane", "--app", APP, "--port", "0", "--no-open", "--demo", "--data", tmp_path / data]
+        refusal = subprocess.run(command, capture_output=True, text=True)
+        assert (refusal.returncode, cause in refusal.stderr) == (2, True)

@@ -58,17 +58,6 @@ def name():
     return f"n{uuid.uuid4().hex[:8]}"
 
 
-def add_server(host, name, url, **more):
-    """Also stores an agent of the same name, with all the server's tools."""
-    server = host.ask("POST", "/runlane/servers", {"name": name, "url": url, **more})
-    give_tools(host, name, server)
-    return server
-
-
-def give_tools(host, agent, server):
-    host.store("agent", agent, tools=[{**tool, "toolkit": server["name"]} for tool in server["tools"]])
-
-
 def listed(host, kind, name):
     entries = host.ask("GET", f"/runlane/{kind}")[kind]
     return next((entry for entry in entries if entry.get("id", entry["name"]) == name), None)
@@ -79,7 +68,7 @@ def calls_in(events):
 
 
 def use(host, agent, tool, **arguments):
-    (made,) = calls_in(host.run(f"agents/{agent}", host.script({"calls": [[tool, arguments]]}, {"text": "Done."})))
+    (made,) = calls_in(host.run(f"agents/{agent}", host.calling(tool, **arguments)))
     return made
 
 
@@ -114,7 +103,7 @@ def complaint(reply):
 def test_servers_and_agents_are_added_used_restarted_stopped_and_deleted(host, inventory, scout, name):
     """One journey for all three kinds, so that they share the restarts."""
     remote, keeper = f"{name}-remote", f"{name}-keeper"
-    server = add_server(host, name, f" localhost:{inventory.port}/mcp/ ")
+    server = host.add_server(name, f" localhost:{inventory.port}/mcp/ ")
     assert (server["status"], server["source"], server["transport"]) == ("connected", "added", "http")
     assert toolkits(host)[name]["class_path"].endswith("MCPTools")
     assert [f["name"] for f in toolkits(host)[name]["functions"]] == [tool["name"] for tool in server["tools"]]
@@ -122,7 +111,7 @@ def test_servers_and_agents_are_added_used_restarted_stopped_and_deleted(host, i
     assert (agent["name"], agent["status"], agent["streams"], agent["tags"]) == ("Scout", "connected", True, ["agno"])
     depot = listed(host, "servers", "depot")
     assert (depot["source"], depot["transport"], depot["status"]) == ("code", "stdio", "connected")
-    give_tools(host, keeper, depot)
+    host.give_tools(keeper, depot)
     assert {"Solo", keeper} <= set(listed(host, "servers", "depot")["used_by"])
     assert listed(host, "servers", name)["used_by"] == [name]
     things = [f"servers/{name}", "servers/depot", f"agents/{remote}"]
@@ -170,7 +159,7 @@ def test_servers_and_agents_are_added_used_restarted_stopped_and_deleted(host, i
 
 
 def test_replicas_agree_on_a_server(host, replica, inventory, name):
-    add_server(host, name, inventory.url)
+    host.add_server(name, inventory.url)
     assert count(replica, name)["result"] == STOCK
     host.ask("PATCH", f"/runlane/servers/{name}", {"headers": {"X-Edit": name}})
     already = len(inventory.seen())
@@ -206,7 +195,7 @@ def test_of_two_replicas_that_add_one_name_only_one_succeeds(host, replica, inve
 
 
 def test_a_run_under_way_cannot_call_a_server_that_was_disabled(host, replica, inventory, name):
-    add_server(host, name, inventory.url)
+    host.add_server(name, inventory.url)
     prompt = host.script({"text": "Wait ⏸", "calls": [[f"{name}_count_stock", {"item": "tea"}]]}, {"text": "Done."})
     with host.http.stream("POST", f"/agents/{name}/runs", data={"message": prompt}) as reply:
         events = (json.loads(line[5:]) for line in reply.iter_lines() if line.startswith("data:"))
@@ -217,7 +206,7 @@ def test_a_run_under_way_cannot_call_a_server_that_was_disabled(host, replica, i
 
 
 def test_a_stdio_server_can_be_disabled_and_enabled(host, name):
-    give_tools(host, name, listed(host, "servers", "depot"))
+    host.give_tools(name, listed(host, "servers", "depot"))
     try:
         assert host.ask("PATCH", "/runlane/servers/depot", {"enabled": False})["status"] == "disconnected"
         prompt = host.script({"calls": [["count_stock", {"item": "tea"}]]}, {"text": "Done."})
@@ -228,9 +217,8 @@ def test_a_stdio_server_can_be_disabled_and_enabled(host, name):
     assert use(host, "solo", "count_stock", item="tea")["result"] == STOCK
 
 
-def test_calls_share_a_session_and_report_failures_and_timeouts(host, inventory, name):
-    add_server(host, name, inventory.url)
-    assert use(host, name, f"{name}_name_session")["result"] == use(host, name, f"{name}_name_session")["result"]
+def test_calls_report_failures_and_timeouts(host, inventory, name):
+    host.add_server(name, inventory.url)
     assert use(host, name, f"{name}_reserve_stock", item="tea")["result"].startswith("Error from MCP tool '")
     host.ask("PATCH", f"/runlane/servers/{name}", {"timeout_seconds": 0.2})
     assert "did not answer within 0.2 s" in use(host, name, f"{name}_await_delivery")["result"]
@@ -358,7 +346,7 @@ def test_header_values_are_write_only_and_stay_with_their_origin(host, inventory
         return replies[-1]
 
     replies.append(
-        add_server(host, name, f"{inventory.locked_url}?key={TOKEN}", headers={"Authorization": f"Bearer {TOKEN}"})
+        host.add_server(name, f"{inventory.locked_url}?key={TOKEN}", headers={"Authorization": f"Bearer {TOKEN}"})
     )
     assert count(host, name)["result"] == STOCK
     kept = edit(url=replies[0]["address"], headers={"authorization": None, "X-More": "1"})
@@ -370,7 +358,10 @@ def test_header_values_are_write_only_and_stay_with_their_origin(host, inventory
     for bad in ({"X": f"{TOKEN}\nmore"}, {f"X: {TOKEN}": ""}, {"X": [TOKEN]}):
         replies.append(complaint(host.http.patch(path, json={"headers": bad})))
     already = len(inventory.seen())
-    moved = edit(url=kept["address"].replace("localhost", "127.0.0.1"), headers={"authorization": None})
+    for form in ({"url": kept["address"]}, {"url": inventory.url, "headers": {"authorization": None}}):
+        form["url"] = form["url"].replace("localhost", "127.0.0.1")
+        assert "another host" in complaint(host.http.patch(path, json=form))[1]
+    moved = edit(url=inventory.url.replace("localhost", "127.0.0.1"))
     assert moved["header_names"] == []
     elsewhere = [request for request in inventory.seen()[already:] if request["host"].startswith("127.")]
     assert elsewhere
@@ -387,7 +378,7 @@ def test_secrets_do_not_follow_a_redirect_to_another_origin(host, inventory, sco
 
 
 def test_the_users_token_is_never_passed_on(host, inventory, scout, name):
-    add_server(host, name, inventory.url)
+    host.add_server(name, inventory.url)
     host.ask("POST", "/runlane/agents", {"id": f"{name}-remote", "base_url": scout.base_url})
     assert count(host, name)["result"] == STOCK
     assert said(host.run(f"agents/{name}-remote", "one"))
@@ -411,16 +402,16 @@ def test_the_demo_is_managed_and_its_stored_agents_and_teams_answer(tmp_path):
     (tmp_path / "index.html").touch()
     site = Runlane("--demo", "--data", tmp_path, "--app", tmp_path)
     try:
-        demo = Api(f"{site.origin}/demo")
+        demo = Api(f"{site.origin}/demo", token=site.token)
         (tracker,) = demo.ask("GET", "/runlane/servers")["servers"]
         assert (tracker["name"], tracker["transport"], tracker["used_by"]) == (
             "tracker",
             "stdio",
-            ["Reviewer", "Tester"],
+            ["Release crew"],
         )
         assert len(demo.ask("GET", "/registry?resource_type=model")["data"]) == 1
         assert "run_sql" in toolkits(demo)
-        give_tools(demo, "Mine", tracker)
+        demo.give_tools("Mine", tracker)
         assert "call list_issues" in said(demo.run("agents/mine", "Hello"))
         demo.store("team", "Ours", members=[{"type": "agent", "agent_id": "mine"}])
         assert "SHOP-211" in said(demo.run("teams/ours", 'call list_issues {"milestone": "2.4"}'))

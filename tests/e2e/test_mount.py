@@ -23,6 +23,7 @@ from agno.os.settings import AgnoAPISettings
 from runlane.demo.model import ScriptedModel
 from runlane.manage.a2a_answer import Answer
 from runlane.manage.addresses import check_peer, check_request, parse_address
+from runlane.manage.concealing import conceal
 from runlane.manage.failures import Failure
 from runlane.manage.masking import mask_command
 from servers import until
@@ -31,7 +32,6 @@ from starlette.routing import Mount
 from starlette.testclient import TestClient
 
 SIGNING_KEY = "only-for-these-tests-and-long-enough"
-ALLOWED = "http://localhost:5"
 
 
 def mounted(folder, manage=True, **options):
@@ -46,13 +46,14 @@ def client(app, peer="127.0.0.1"):
     return TestClient(app, base_url="http://localhost:7777", client=(peer, 1))
 
 
+def admin(folder):
+    browser = client(mounted(folder, settings=AgnoAPISettings(os_security_key="abc")))
+    browser.headers.update(bearer("abc"))
+    return browser
+
+
 def bearer(token):
     return {"authorization": f"Bearer {token}"}
-
-
-@pytest.fixture(scope="module")
-def unsecured(tmp_path_factory):
-    return mounted(tmp_path_factory.mktemp("open"), cors_allowed_origins=[ALLOWED, "https://os.agno.com"])
 
 
 def test_the_package_and_the_plain_command_do_not_import_agno():
@@ -102,34 +103,43 @@ def test_a_service_account_does_not_stand_in_for_the_key(tmp_path):
     assert browser.get("/runlane/servers", headers=bearer("abc")).status_code == 200
 
 
+def test_without_authentication_only_the_printed_token_lets_anyone_manage(tmp_path, capsys):
+    app = mounted(tmp_path)
+    token = capsys.readouterr().err.partition("#manage=")[2].strip()
+    # As a stock nginx on the same machine passes a visitor on.
+    for headers in ({}, {"runlane-token": ""}, {"runlane-token": token[:-1]}, bearer("any")):
+        assert client(app).get("/runlane/agents", headers=headers).status_code == 403
+    assert client(app, "192.0.2.1").get("/runlane/agents", headers={"runlane-token": token}).status_code == 200
+    mounted(tmp_path)
+    assert token in capsys.readouterr().err
+
+
+def test_a_short_key_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("RUNLANE_SECRET_KEY", "short")
+    with pytest.raises(ValueError, match="RUNLANE_SECRET_KEY must have at least 16"):
+        mounted(tmp_path)
+
+
 @pytest.mark.parametrize(
-    ("peer", "headers", "refusal"),
+    ("secret", "said", "shown"),
     [
-        ("127.0.0.1", {}, None),
-        ("::1", {"host": "[::1]:7777"}, None),
-        ("127.0.0.1", {"origin": "http://localhost:7777"}, None),
-        ("127.0.0.1", {"origin": ALLOWED}, None),
-        ("192.0.2.1", {}, "another machine"),
-        ("127.0.0.1", {"x-forwarded-for": "127.0.0.1"}, "proxy"),
-        ("127.0.0.1", {"forwarded": "for=192.0.2.1"}, "proxy"),
-        ("127.0.0.1", {"host": "localhost.example:7777", "origin": "http://localhost.example:7777"}, "host name"),
-        ("127.0.0.1", {"origin": "http://localhost:6"}, "cors_allowed_origins"),
-        ("127.0.0.1", {"origin": "null"}, "cors_allowed_origins"),
-        ("127.0.0.1", {"origin": "https://os.agno.com"}, "Agno's sites"),
+        ("Bearer s3cr3t/value+1", "bad s3cr3t%2Fvalue%2B1!", "bad ***!"),
+        ("Basic YWRhOmh1bnRlcjIy", "wrong password hunter22", "wrong password ***"),
+        ("session=0123456789; theme=dark", "no session 0123456789", "no session ***"),
+        ('a"quoted"key', r'{"key": "a\"quoted\"key"}', '{"key": "***"}'),
+        ("k1", "k1 is no task1", "*** is no task1"),
     ],
 )
-def test_without_authentication_only_direct_loopback_requests_are_served(unsecured, peer, headers, refusal):
-    reply = client(unsecured, peer).get("/runlane/agents", headers=headers)
-    assert reply.status_code == (403 if refusal else 200)
-    assert not refusal or refusal in reply.json()["detail"]
+def test_a_secret_is_hidden_however_it_is_quoted(secret, said, shown):
+    assert conceal({"content": [{"text": said}]}, [secret]) == {"content": [{"text": shown}]}
 
 
 def test_a_record_of_a_newer_format_is_left_alone(tmp_path):
-    browser = client(mounted(tmp_path))
+    browser = admin(tmp_path)
     form = {"name": "later", "url": "localhost:1", "enabled": False}
     assert browser.post("/runlane/servers", json=form).status_code == 201
     with closing(sqlite3.connect(tmp_path / "os.db", isolation_level=None)) as db:
-        assert db.execute("UPDATE runlane_records SET format = 2, revision = 'new' WHERE format = 1").rowcount == 1
+        assert db.execute("UPDATE runlane_records SET format = 3, revision = 'new' WHERE format = 2").rowcount == 1
         assert browser.get("/runlane/servers").json() == {"servers": []}
         assert browser.post("/runlane/servers", json=form).status_code == 422
         assert db.execute("SELECT revision FROM runlane_records").fetchall() == [("new",)]
@@ -138,10 +148,10 @@ def test_a_record_of_a_newer_format_is_left_alone(tmp_path):
 def test_a_server_that_hangs_does_not_hold_up_the_start(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         form = {"name": "silent", "url": f"127.0.0.1:{silent.getsockname()[1]}", "enabled": False}
-        client(mounted(tmp_path)).post("/runlane/servers", json=form)
+        admin(tmp_path).post("/runlane/servers", json=form)
         with closing(sqlite3.connect(tmp_path / "os.db", isolation_level=None)) as db:
             db.execute("UPDATE runlane_records SET body = json_set(body, '$.enabled', json('true'))")
-        with client(mounted(tmp_path)) as browser:
+        with admin(tmp_path) as browser:
 
             def status():
                 return browser.get("/runlane/servers").json()["servers"][0]["status"]
@@ -258,4 +268,4 @@ def test_each_style_of_a2a_answer_is_said_once(events, text, problem, open_task)
     answer = Answer()
     pieces = [*(piece for event in events for piece in answer.read(event)), *answer.finish()]
     assert ("".join(piece.content or "" for piece in pieces), answer.problem()) == (text, problem)
-    assert pieces[-1].provider_data == {"a2a": {"context_id": "c", "task_id": open_task}}
+    assert (answer.context_id, answer.waiting_task_id) == ("c", open_task)

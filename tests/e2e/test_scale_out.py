@@ -85,7 +85,7 @@ def has_served(replica, action):
 def test_a_replica_does_not_start_without_a_key():
     env = {**os.environ, "MODEL": "any", "DATABASE_URL": "unused", "REDIS_URL": "unused", "OS_SECURITY_KEY": ""}
     start = subprocess.run([sys.executable, DEPLOY / "replica.py"], env=env, capture_output=True, text=True)
-    assert (start.returncode, start.stderr) == (1, "Set OS_SECURITY_KEY.\n")
+    assert (start.returncode, start.stderr) == (1, "Set OS_SECURITY_KEY and RUNLANE_SECRET_KEY.\n")
 
 
 def test_nginx_serves_the_app_to_anybody_and_the_api_only_with_the_key(cluster):

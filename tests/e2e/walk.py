@@ -88,6 +88,9 @@ class Walker:
             self.go_offline: 1,
             self.mend: 4,
         }
+        self.take(weights)
+
+    def take(self, weights):
         action = self.dice.choices(list(weights), weights.values())[0]
         self.log.append(action.__name__)
         with contextlib.suppress(BrowserError):
