@@ -10,6 +10,7 @@ use crate::agno::component::{Blueprint, Caution, Detail, History, Version};
 use crate::agno::entity::{Entity, EntityRef, Kind};
 use crate::agno::error::ApiError;
 use crate::agno::manage::{Remotes, User};
+use crate::agno::registry::Registry;
 use crate::agno::routes;
 
 pub enum Saving {
@@ -39,6 +40,11 @@ async fn read_history(client: &Client, key: &EntityRef) -> Result<History, ApiEr
     let (versions, detail) =
         futures::join!(client.read(&list, |body| Version::parse_list(key, body)), client.read(&detail, Detail::parse));
     Ok(History { versions: versions?, current: detail?.current })
+}
+
+/// As they are now, since their parameters and safeguards are stored with the blueprint.
+async fn tools_for(client: &Client, blueprint: &Blueprint) -> Result<Registry, ApiError> {
+    if blueprint.tools.is_empty() { Ok(Registry::default()) } else { read_registry(client, true).await }
 }
 
 impl App {
@@ -93,7 +99,7 @@ impl App {
         if inventory.catalog.entities.iter().any(|entity| entity.find(id).is_some()) {
             return Ok(Some(IdUse::Present));
         }
-        let registry = read_registry(&client, true).await?;
+        let registry = tools_for(&client, blueprint).await?;
         match self.change(blueprint.create(&registry, caution)).await {
             Ok(_) => Ok(None),
             Err(error) if error.is_refusal() => match client.read(&Detail::call(id), Detail::parse).await {
@@ -109,7 +115,7 @@ impl App {
         let client = self.current_client()?;
         let overtaking =
             |history: &History| history.shown().filter(|shown| shown.number != edited).cloned().map(Box::new);
-        let registry = read_registry(&client, true).await?;
+        let registry = tools_for(&client, blueprint).await?;
         let history = read_history(&client, &blueprint.key).await?;
         if let Some(newer) = overtaking(&history) {
             return Ok(Saving::Overtaken(newer));
