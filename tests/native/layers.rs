@@ -54,7 +54,9 @@ fn set_from_outside(source: &str) -> Option<&str> {
     };
     let sets = |tag: &&str| {
         let head = tag.split("/>").next().unwrap_or_default();
-        [" on:", " attr:", " prop:", " class:", " style:", " bind:", " {.."].iter().any(|mark| head.contains(mark))
+        // With a space after it, it is a parameter that follows a generic type.
+        let has = |mark: &&str| head.split(mark).skip(1).any(|rest| !rest.starts_with(' '));
+        [" on:", " attr:", " prop:", " class:", " style:", " bind:", " {.."].iter().any(has)
     };
     source.split('<').filter(is_component).find(sets)
 }
