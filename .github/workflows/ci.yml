@@ -22,6 +22,7 @@ jobs:
         with:
           path: |
             .tools/bin
+            ~/.cache/runlane
             ~/.cargo/registry
             target
           key: ${{ runner.os }}-${{ hashFiles('Cargo.lock', 'environment.yml') }}

@@ -177,7 +177,8 @@ pub(super) fn lines(value: Json) -> String {
 
 /// The steps of a workflow's detail, each with how deep it lies.
 pub fn parse_steps(body: &str) -> Option<Vec<(usize, String)>> {
-    let (mut steps, mut pending) = (Vec::new(), vec![(0, Fields::parse(body)?)]);
+    let mut steps = Vec::new();
+    let mut pending = vec![(0, Fields::parse(body)?)];
     while let Some((depth, step)) = pending.pop() {
         let runner = ["agent", "team"].iter().find_map(|key| step.get(key).get("name").some_text());
         let kind = Some(step.text("type").to_lowercase()).filter(|kind| kind != "step");

@@ -61,7 +61,8 @@ fn find<'a>(sources: &[Json<'a>], run_id: &str, key: &str) -> Option<Json<'a>> {
 
 /// `sources` are rows and events. Empty if they hold no messages for the run.
 pub fn model_calls(sources: &[Json], run_id: &str) -> Vec<ModelCall> {
-    let (mut calls, mut added) = (Vec::new(), Vec::new());
+    let mut calls = Vec::new();
+    let mut added = Vec::new();
     for message in
         find(sources, run_id, "messages").unwrap_or(Json::NULL).objects().map(|fields| Message::read(&fields))
     {
@@ -103,7 +104,8 @@ pub fn state_after(sources: &[Json], run_id: &str) -> Option<JsonBuf> {
 }
 
 pub fn state_changes(before: Json, after: Json) -> Vec<StateChange> {
-    let (before, after) = (before.fields(), after.fields());
+    let before = before.fields();
+    let after = after.fields();
     let value =
         |fields: &Fields, key: &str| fields.iter().find(|(other, _)| *other == key).map(|(_, value)| value.into());
     let keys = after.iter().chain(before.iter().filter(|(key, _)| value(&after, key).is_none()));

@@ -96,7 +96,8 @@ impl Registry {
     pub fn add_page(&mut self, body: &str) -> Option<u64> {
         let page = Fields::parse(body)?;
         for entry in page.get("data").items() {
-            let (fields, metadata) = (entry.fields(), entry.get("metadata"));
+            let fields = entry.fields();
+            let metadata = entry.get("metadata");
             match fields.text("type").as_str() {
                 "model" => self.models.push(Model {
                     id: metadata.get("model_id").some_text().unwrap_or_else(|| fields.text("name")),
@@ -112,7 +113,8 @@ impl Registry {
                     tools: metadata.get("functions").items().into_iter().map(ToolSpec::read).collect(),
                 }),
                 "tool" => {
-                    let (name, description) = (fields.text("name"), fields.text("description"));
+                    let name = fields.text("name");
+                    let description = fields.text("description");
                     let is_bare = !metadata.get("class_path").text().ends_with(".Function");
                     let tools = vec![ToolSpec { name, description, is_bare, ..ToolSpec::read(metadata) }];
                     self.toolkits.push(Toolkit { name: String::new(), is_mcp: false, tools });

@@ -11,7 +11,8 @@ fn types(property: Json) -> Vec<String> {
 pub fn signature(schema: Json) -> String {
     let required = schema.get("required").texts();
     let parameter = |(name, property): (&str, Json)| {
-        let (types, optional) = (types(property), if required.iter().any(|key| key == name) { "" } else { "?" });
+        let types = types(property);
+        let optional = if required.iter().any(|key| key == name) { "" } else { "?" };
         format!("{name}{optional}: {}", if types.is_empty() { "any".into() } else { types.join(" | ") })
     };
     schema.get("properties").fields().iter().map(parameter).collect::<Vec<_>>().join(", ")

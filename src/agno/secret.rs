@@ -76,7 +76,8 @@ impl<'a> SplitToken<'a> {
         for ((_, key), deltas) in self.streams {
             let whole: String = deltas.iter().map(|(_, text)| text.as_str()).collect();
             let mut starts = whole.match_indices(self.token).map(|(start, _)| start).peekable();
-            let (mut end, mut done) = (0, 0);
+            let mut end = 0;
+            let mut done = 0;
             for (number, text) in deltas {
                 end += text.len();
                 let mut clean = String::new();

@@ -55,7 +55,9 @@ impl Drop for ObjectUrl {
 
 /// Gathers a text that takes long to make, without holding up the page.
 pub async fn gather(pieces: impl Iterator<Item = String>) -> Option<Blob> {
-    let (parts, mut part, mut pause) = (Array::new(), String::new(), in_slices());
+    let parts = Array::new();
+    let mut part = String::new();
+    let mut pause = in_slices();
     for piece in pieces {
         part.push_str(&piece);
         if part.len() > PART_BYTES {

@@ -80,7 +80,8 @@ pub fn append(parent: &Element, new: &Node) -> Option<()> {
 /// Groups the children of a list, table or code block that came whole.
 pub fn regroup(parent: &Element) -> Option<()> {
     let (alone, _) = sizes(parent).filter(|_| grouping(parent).is_none())?;
-    let (rest, mut next) = (document().create_document_fragment(), parent.child_nodes().item(alone));
+    let rest = document().create_document_fragment();
+    let mut next = parent.child_nodes().item(alone);
     while let Some(node) = next {
         next = node.next_sibling();
         rest.append_child(&node).ok()?;

@@ -56,7 +56,9 @@ impl Lease {
         outcome(&extend(&leases, &key, LEASE_MS)?).await?;
         let length = Rc::new(Cell::new(LEASE_MS));
         let renewal = Interval::new(RENEW_MS, {
-            let (database, key, length) = (database.clone(), key.clone(), length.clone());
+            let database = database.clone();
+            let key = key.clone();
+            let length = length.clone();
             move || drop(database.begin().and_then(|leases| extend(&leases, &key, length.get())))
         });
         Ok(Some(Self { database, key, length, _renewal: renewal }))

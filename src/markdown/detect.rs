@@ -24,7 +24,8 @@ pub fn detect(text: &str) -> Content {
     }
     let lines: Vec<&str> = trimmed.lines().filter(|line| !line.trim().is_empty()).take(SAMPLE_LINES).collect();
     let count = |test: fn(&str) -> bool| lines.iter().filter(|line| test(line)).count();
-    let (code, markdown) = (count(is_code), count(is_markdown));
+    let code = count(is_code);
+    let markdown = count(is_markdown);
     if lines.iter().any(|line| line.starts_with("```")) {
         Content::Markdown
     } else if trimmed.starts_with("#!") || (code * 3 >= lines.len() && code >= markdown.max(1)) {

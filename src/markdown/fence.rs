@@ -23,7 +23,8 @@ fn pieces(code: &str) -> impl Iterator<Item = String> {
     const SPANS: [(&str, &str); 5] = [("\"\"\"", "\"\"\""), ("'''", "'''"), ("`", "`"), ("/*", "*/"), ("<!--", "-->")];
     let mut lines = code.split_inclusive('\n');
     std::iter::from_fn(move || {
-        let (mut piece, mut closer) = (String::new(), None);
+        let mut piece = String::new();
+        let mut closer = None;
         for (count, line) in (1..).zip(lines.by_ref()) {
             piece.push_str(line);
             let mut rest = line;

@@ -30,7 +30,10 @@ pub(super) fn prepare(source: &str) -> Cow<'_, str> {
 }
 
 fn edits(text: &str) -> Vec<(usize, &'static str)> {
-    let (mut edits, mut opener, mut text_end, mut in_code) = (Vec::new(), None, 0, false);
+    let mut edits = Vec::new();
+    let mut opener = None;
+    let mut text_end = 0;
+    let mut in_code = false;
     for (event, range) in Parser::new_ext(text, OPTIONS | Options::ENABLE_MATH).into_offset_iter() {
         match event {
             Event::InlineMath(_)

@@ -20,7 +20,8 @@ pub enum Edit {
 }
 
 pub(super) fn diff(old: &[Node], new: &[Node], path: &mut Vec<usize>, patches: &mut Vec<Patch>) {
-    let (mut index, mut paired) = (0, 0);
+    let mut index = 0;
+    let mut paired = 0;
     for pair in old.iter().zip(new) {
         path.push(index);
         let edit = match pair {

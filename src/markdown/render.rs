@@ -57,7 +57,8 @@ pub(super) fn parse(source: &str) -> Parsed {
     if cuts.is_empty() || whole.has_definitions {
         return whole;
     }
-    let (mut joined, mut from) = (Parsed::default(), 0);
+    let mut joined = Parsed::default();
+    let mut from = 0;
     for to in cuts.into_iter().chain([source.len()]) {
         let mut piece = parse_uncut(&source[from..to]);
         if from > 0 {

@@ -128,7 +128,8 @@ impl Stream {
 
     /// A long paragraph may have no line break to wait for.
     fn freeze_pieces(&mut self, source: &str) -> Option<()> {
-        let (exact, length) = (self.parse_open(source, true)?, self.open_text(source).len());
+        let exact = self.parse_open(source, true)?;
+        let length = self.open_text(source).len();
         let last = exact.last_continued?;
         self.freeze_blocks(&exact.nodes[..last], (source.len() + exact.starts.get(last)?).checked_sub(length)?, true)
     }

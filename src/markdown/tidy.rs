@@ -44,7 +44,8 @@ pub(super) fn is_closed(text: &str) -> bool {
 /// `None` if nothing in the line is open.
 fn close_spans(line: &str) -> Option<String> {
     let mut open: Vec<(usize, &str)> = Vec::new();
-    let (mut at, mut end) = (0, line.len());
+    let mut at = 0;
+    let mut end = line.len();
     while let Some(found) = line[at..].find(['\\', '`', '*', '_', '~', '[', ']']) {
         if open.len() > MAX_OPEN {
             return None;
@@ -78,7 +79,8 @@ fn close_spans(line: &str) -> Option<String> {
             _ => {
                 let run = run_at_start(rest);
                 at = start + run.len();
-                let (previous, next) = (line[..start].chars().next_back(), line[at..].chars().next());
+                let previous = line[..start].chars().next_back();
+                let next = line[at..].chars().next();
                 let in_word = previous.is_some_and(|c| c.is_ascii_alphanumeric());
                 if open.last().is_some_and(|(_, mark)| *mark == run) && !previous.is_some_and(char::is_whitespace) {
                     open.pop();

@@ -52,7 +52,8 @@ impl Conversation {
 
     /// A run and all that it started, parents first.
     pub fn subtree(&self, run: RunId) -> Vec<RunId> {
-        let (mut found, mut pending) = (Vec::new(), vec![run]);
+        let mut found = Vec::new();
+        let mut pending = vec![run];
         while let Some(run) = pending.pop() {
             found.push(run);
             pending.extend(self[run].children.iter().rev());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Conversation;
 use super::nodes::*;
-use super::telling::Told;
+use super::row_events::Told;
 use crate::agno::entity::EntityRef;
 use crate::agno::event::EventKind;
 use crate::agno::stored::{StoredRun, StoredStatus};

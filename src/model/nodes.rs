@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::members::OpenDelegation;
-use super::speech::Said;
+use super::speech::TextFingerprint;
 use super::thinking::ThinkTags;
 use crate::agno::entity::{EntityRef, Kind};
 use crate::agno::event::{Metrics, Task};
@@ -88,9 +88,9 @@ pub struct Run {
     pub(super) children: Vec<RunId>,
     pub(super) calls: BTreeMap<String, PartId>,
     pub(super) delegations: Vec<OpenDelegation>,
-    pub(super) said: Said,
+    pub(super) said: TextFingerprint,
     /// What a workflow's own agent said before the steps began.
-    pub(super) preamble: Said,
+    pub(super) preamble: TextFingerprint,
     /// The first part since it started or last went on, and the first of its latest model call.
     pub(super) leg_from: PartId,
     pub(super) call_from: PartId,

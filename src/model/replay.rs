@@ -93,7 +93,8 @@ impl Replay {
         while let Some(Step { at, turn, action, .. }) = self.steps.get(self.played).filter(|step| step.due <= position)
         {
             self.played += 1;
-            let (recorded, at) = (&self.file.turns[*turn], *at);
+            let recorded = &self.file.turns[*turn];
+            let at = *at;
             let turn = *self.current.get_or_insert_with(|| {
                 conversation.begin_turn(
                     recorded.entity.clone(),

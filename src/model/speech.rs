@@ -10,12 +10,12 @@ use crate::agno::media::Media;
 ///
 /// The closing event repeats that text and may go on further. This finds the rest with no copy kept.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Said {
+pub(super) struct TextFingerprint {
     bytes: usize,
     hash: u32,
 }
 
-impl Said {
+impl TextFingerprint {
     fn and(self, text: &str) -> Self {
         let hash = text.bytes().fold(self.hash, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
         Self { bytes: self.bytes + text.len(), hash }
@@ -59,7 +59,7 @@ impl Conversation {
     pub(super) fn leave_out_what_was_said(&mut self, run: RunId) {
         let first_part = self.next_part();
         let notes = self.run_notes(run);
-        notes.said = Said::default();
+        notes.said = TextFingerprint::default();
         notes.leg_from = first_part;
     }
 
@@ -69,7 +69,7 @@ impl Conversation {
             return;
         }
         // What comes before the first change stays where it is.
-        let mut kept = Said::default();
+        let mut kept = TextFingerprint::default();
         let mut changed_from = self.next_part();
         for (id, part) in self.parts(run).filter(|(id, _)| *id >= self[run].leg_from) {
             let PartKind::Text(text) = &part.kind else { continue };
@@ -86,7 +86,7 @@ impl Conversation {
     pub(super) fn replace_text(&mut self, run: RunId, text: &str, now: f64) {
         self.flush_think_tags(run, now);
         self.take_parts(run, self[run].leg_from, |kind| matches!(kind, PartKind::Text(_)));
-        self.run_notes(run).said = Said::default();
+        self.run_notes(run).said = TextFingerprint::default();
         self.say(run, text, now);
     }
 
@@ -108,7 +108,7 @@ impl Conversation {
         let attempt = self.add_part(run, PartKind::FailedAttempt(texts.join("\n\n")), now);
         self.part_mut(attempt).span.close(now);
         let run = self.run_mut(run);
-        run.said = Said::default();
+        run.said = TextFingerprint::default();
         run.model_calls.iter_mut().for_each(|call| call.close(now));
     }
 

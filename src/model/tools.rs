@@ -63,7 +63,8 @@ impl Conversation {
     pub(super) fn open_tool(&mut self, run: RunId, call: &ToolCall, now: f64) -> PartId {
         let is_open = |part: &PartId| self[*part].tool().is_some_and(|tool| tool.state.is_open());
         let part = self.latest_tool(run, &call.id).filter(is_open).unwrap_or_else(|| {
-            let (name, args) = (call.name.clone(), JsonBuf::default());
+            let name = call.name.clone();
+            let args = JsonBuf::default();
             let tool = Tool {
                 name,
                 args,

@@ -1,16 +1,19 @@
 //! All the state of the page, as one value that is cheap to copy.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use gloo_events::EventListener;
 use leptos::prelude::*;
+use leptos_router::NavigateOptions;
+use leptos_router::hooks::{use_location, use_navigate};
 
 use super::connection::Connection;
 use super::marks::Marks;
 use super::session_list::SessionList;
 use super::sessions::Sessions;
 use super::settings::Settings;
-use super::{Catalog, Deployment, Page, Recording, Route};
+use super::{Catalog, Deployment, Recording, Route};
 use crate::agno::entity::EntityRef;
 use crate::browser::location;
 use crate::model::views::Digest;
@@ -33,18 +36,26 @@ pub struct App {
     pub is_chat_shown: Memo<bool>,
     /// The chat is shown, and so is the tab.
     pub(super) is_visible: Memo<bool>,
-    query: RwSignal<String>,
+    navigate: StoredValue<Rc<Navigate>, LocalStorage>,
 }
 
+/// What becomes of the history.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Entry {
+    Added,
+    Replaced,
+}
+
+type Navigate = dyn Fn(&str, NavigateOptions);
+
 impl App {
-    /// Call once.
-    pub fn provide(deployment: Deployment) -> Self {
-        super::arrival::return_from_sign_in();
-        let query = RwSignal::new(location::query());
-        let route = Memo::new(move |_| query.with(|query| Route::parse(query)));
+    /// Call once, inside the router. `pages` are the values that `page=` may have.
+    pub fn provide(deployment: Deployment, pages: Vec<&'static str>) -> Self {
+        let address = use_location();
+        let route = Memo::new(move |_| address.search.with(|query| Route::parse(query, &pages)));
         let recording = RwSignal::new_local(Recording::Closed);
         let is_chat_shown = Memo::new(move |_| {
-            route.with(|route| route.page == Page::Chat) && matches!(recording.get(), Recording::Closed)
+            route.with(|route| route.page == Route::CHAT) && matches!(recording.get(), Recording::Closed)
         });
         let is_tab_shown = RwSignal::new(!document().hidden());
         let scope = Memo::new(move |_| route.with(|route| route.entity.clone()).filter(|entity| !entity.id.is_empty()));
@@ -61,18 +72,17 @@ impl App {
             is_chat_shown,
             recording,
             compared: RwSignal::default(),
-            query,
+            navigate: StoredValue::new_local(Rc::new(use_navigate())),
         };
         provide_context(app);
         EventListener::new(&document(), "visibilitychange", move |_| is_tab_shown.set(!document().hidden())).forget();
+        app.return_from_sign_in();
         location::on_travel(move || {
             app.close_recording();
-            query.set(location::query());
-            // A link that differs only in its fragment does not load the page again.
-            if app.take_token_from_link() {
-                app.discover();
-            }
+            // The router notes no Forward and no longer jump, and would then skip the entry for a page that it last saw.
+            app.navigate_to(&format!("{}{}", location::query(), location::fragment()), Entry::Replaced);
         });
+        app.take_tokens_from_links(address.hash);
         app.follow_chosen_server();
         app.follow_route();
         app.list.keep_current(app);
@@ -94,17 +104,23 @@ impl App {
     /// The route to an entity or a session on the current server.
     pub fn route_to(self, entity: Option<EntityRef>, session: Option<String>) -> Route {
         let server = self.connection.address.get().filter(|_| !self.deployment.with_value(|it| it.pinned));
-        Route { server: server.map(String::from), entity, session, page: Page::Chat }
+        Route { server: server.map(String::from), entity, session, ..Route::default() }
     }
 
-    pub fn go(self, route: Route, replace: bool) {
-        if !replace {
-            self.close_recording();
-        }
-        let query = route.query();
-        // Safari refuses more than a hundred changes in ten seconds. The page moves on regardless.
-        let _ = location::set_query(&query, replace);
-        self.query.set(query);
+    /// A step that Back undoes.
+    pub fn go(self, route: Route) {
+        self.close_recording();
+        self.navigate_to(&route.query(), Entry::Added);
+    }
+
+    pub fn replace_route(self, route: Route) {
+        self.navigate_to(&route.query(), Entry::Replaced);
+    }
+
+    pub(super) fn navigate_to(self, query: &str, entry: Entry) {
+        let options =
+            NavigateOptions { resolve: false, replace: entry == Entry::Replaced, scroll: false, ..Default::default() };
+        untrack(|| self.navigate.get_value()(&format!("{}{query}", location::path()), options));
     }
 
     /// A bare address opens the entity that was last used on the server.
@@ -116,7 +132,7 @@ impl App {
             let known = |entity: &EntityRef| catalog.entity(entity).is_some();
             let chosen = self.route.with(|route| route.entity.clone()).filter(known);
             match last.get_untracked().filter(|(server, entity)| *server == catalog.address && known(entity)) {
-                Some((_, entity)) if may_restore => self.go(self.route_to(Some(entity), None), true),
+                Some((_, entity)) if may_restore => self.replace_route(self.route_to(Some(entity), None)),
                 _ => last.set(chosen.map(|entity| (catalog.address.clone(), entity))),
             }
             may_restore = false;

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::app::Entry;
 use super::{App, tokens};
 use crate::agno::manage;
 use crate::browser::location;
@@ -16,17 +17,6 @@ pub fn leave_to_sign_in(address: &str) {
     let _ = window().location().assign(address);
 }
 
-/// Call before the route is read.
-pub(super) fn return_from_sign_in() {
-    let query = location::query();
-    let is_answer = query.contains("state=") && (query.contains("code=") || query.contains("error="));
-    if is_answer && let Some(route) = Area::Tab.get::<String>(RETURN_QUERY) {
-        Area::Tab.set(ANSWER, &query);
-        let _ = location::set_query(&route, true);
-    }
-    Area::Tab.remove(RETURN_QUERY);
-}
-
 /// The query that the provider sent the browser back with, once.
 pub fn take_sign_in_answer() -> Option<String> {
     let answer = Area::Tab.get(ANSWER);
@@ -35,14 +25,31 @@ pub fn take_sign_in_answer() -> Option<String> {
 }
 
 impl App {
-    /// Whether the link had one.
-    pub(super) fn take_token_from_link(self) -> bool {
-        let fragment = location::fragment();
-        let server = self.connection.address.get_untracked().filter(|_| fragment.starts_with("#manage="));
-        let Some(server) = server else { return false };
-        tokens::keep_for_managing(&server, &manage::parse_token(&fragment));
-        location::drop_fragment();
-        true
+    /// Call before anything follows the route.
+    pub(super) fn return_from_sign_in(self) {
+        let query = location::query();
+        let is_answer = query.contains("state=") && (query.contains("code=") || query.contains("error="));
+        if is_answer && let Some(route) = Area::Tab.get::<String>(RETURN_QUERY) {
+            Area::Tab.set(ANSWER, &query);
+            self.navigate_to(&route, Entry::Replaced);
+        }
+        Area::Tab.remove(RETURN_QUERY);
+    }
+
+    /// Also from a link that differs only in its fragment, which does not load the page again.
+    pub(super) fn take_tokens_from_links(self, fragment: Memo<String>) {
+        Effect::new(move || {
+            let fragment = fragment.get();
+            if fragment.starts_with("#manage=")
+                && let Some(server) = self.connection.address.get()
+            {
+                tokens::keep_for_managing(&server, &manage::parse_token(&fragment));
+                self.navigate_to(&location::query(), Entry::Replaced);
+                if self.connection.catalog.with_untracked(Option::is_some) {
+                    untrack(|| self.discover());
+                }
+            }
+        });
     }
 
     /// `pasted` is the token, or the link that holds it.

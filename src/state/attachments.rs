@@ -8,10 +8,10 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 
 use super::Session;
-use super::later::FILES;
+use super::deferred::FILES;
 use crate::agno::entity::Kind;
 use crate::agno::upload::{MAX_FILES, Upload};
-use crate::browser::pieces::NOT_LOADED;
+use crate::browser::on_demand::NOT_LOADED;
 use crate::browser::{files, shelf};
 
 #[derive(Clone, PartialEq)]

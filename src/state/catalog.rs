@@ -28,13 +28,15 @@ impl Catalog {
             let call = routes::entities(kind);
             (kind, persistently(async || client.read(&call, |body| Entity::parse_list(kind, body)).await).await)
         };
-        let (info, config) = (routes::info(), routes::config());
+        let info = routes::info();
+        let config = routes::config();
         let (lists, version, config) = futures::join!(
             futures::future::join_all(Kind::ALL.map(&list)),
             persistently(async || client.read(&info, parse_version).await),
             persistently(async || client.read(&config, |body| Some(ServerConfig::parse(body))).await),
         );
-        let (mut entities, mut gaps) = (Vec::new(), Vec::new());
+        let mut entities = Vec::new();
+        let mut gaps = Vec::new();
         for (kind, list) in lists {
             match list {
                 Ok(list) => entities.extend(list),
@@ -72,8 +74,9 @@ impl Catalog {
         self.is_at_least([3, 3])
     }
 
-    fn is_at_least(&self, release: [u32; 2]) -> bool {
-        let numbers = self.version.iter().flat_map(|version| version.split('.')).map_while(|part| part.parse().ok());
+    pub fn is_at_least(&self, release: [u32; 2]) -> bool {
+        // Only Agno 2 does not say.
+        let numbers = self.version.as_deref().unwrap_or("2.0").split('.').map_while(|part| part.parse().ok());
         numbers.collect::<Vec<u32>>().as_slice() >= release.as_slice()
     }
 

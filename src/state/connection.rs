@@ -57,7 +57,6 @@ impl App {
             self.connection.catalog.set(None);
             self.connection.registry.set(Arc::default());
             self.connection.address.set(chosen.clone().and_then(Result::ok));
-            untrack(|| self.take_token_from_link());
             untrack(|| self.discover());
             if let Some(Err(reason)) = chosen {
                 self.connection.phase.set(Phase::Failed(Problem::new("The link names no valid server", reason)));
@@ -74,7 +73,7 @@ impl App {
         if self.connection.address.get_untracked().as_ref() == Some(&server) {
             self.discover();
         } else {
-            self.go(Route { server: Some(server.to_string()), ..Route::default() }, false);
+            self.go(Route { server: Some(server.to_string()), ..Route::default() });
         }
         self.settings.stay_disconnected.set(false);
     }
@@ -103,7 +102,7 @@ impl App {
             tokens::keep_for_managing(&server, "");
         }
         self.settings.stay_disconnected.set(true);
-        self.go(Route::default(), false);
+        self.go(Route::default());
     }
 
     /// Asks the current server again what it has.
@@ -119,7 +118,7 @@ impl App {
                 _ if connection.generation.get_value() != generation => {}
                 Ok(catalog) if catalog.address != server => {
                     let route = Route { server: Some(catalog.address.to_string()), ..self.route.get_untracked() };
-                    self.go(route, true);
+                    self.replace_route(route);
                 }
                 Ok(catalog) => {
                     self.save_entered(&server);
@@ -153,7 +152,9 @@ impl App {
     }
 
     pub(super) fn client(self, server: Address) -> Rc<Client> {
-        let (for_token, for_refusal, for_silence) = (server.clone(), server.clone(), server.clone());
+        let for_token = server.clone();
+        let for_refusal = server.clone();
+        let for_silence = server.clone();
         let on_unauthorized = move |error: &ApiError| {
             let is_current = self.connection.address.with_untracked(|current| current.as_ref() == Some(&for_refusal));
             if is_current && self.connection.phase.get_untracked() == Phase::Connected {

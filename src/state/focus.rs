@@ -27,7 +27,7 @@ pub struct Place {
 
 /// What is open over a conversation.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Instrument {
+pub enum RunDialog {
     Inspect(RunId),
     Export(TurnId),
 }
@@ -40,7 +40,7 @@ pub struct Focus {
     pub scope: RwSignal<Scope>,
     /// Where the transcript is asked to go. Folds on the way open for it.
     pub destination: RwSignal<Option<Place>>,
-    pub instrument: RwSignal<Option<Instrument>>,
+    pub dialog: RwSignal<Option<RunDialog>>,
     /// What is being looked for, while Find is open.
     pub sought: RwSignal<Option<String>>,
 }
@@ -52,7 +52,7 @@ impl Focus {
             chosen_turn: RwSignal::default(),
             scope: RwSignal::default(),
             destination: RwSignal::default(),
-            instrument: RwSignal::default(),
+            dialog: RwSignal::default(),
             sought: RwSignal::default(),
         };
         // A new turn, or one that was told again from history, has other runs.

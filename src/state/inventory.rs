@@ -4,10 +4,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::catalog::read_registry;
-use super::{App, Catalog};
+use super::{App, Catalog, Read};
 use crate::agno::client::Client;
 use crate::agno::config::Manifest;
 use crate::agno::entity::{Entity, EntityRef, Kind};
@@ -102,7 +101,8 @@ impl Inventory {
 
     /// The names of the agents and teams that have this tool of this MCP server.
     pub fn users_of(&self, server: &str, tool: &String) -> Vec<String> {
-        let (mut users, mut pending) = (Vec::new(), Vec::from_iter(self.catalog.entities.iter().rev()));
+        let mut users = Vec::new();
+        let mut pending = Vec::from_iter(self.catalog.entities.iter().rev());
         while let Some(entity) = pending.pop() {
             pending.extend(entity.members.iter().rev());
             let serving = || self.registry.as_ref().ok()?.serving(tool, Some(&entity.tools));
@@ -122,8 +122,9 @@ impl Inventory {
 
 impl Listing {
     /// Tells it from every other listing.
-    pub fn identity(&self) -> (EntityRef, bool) {
-        (self.entity.key.clone(), self.remote.is_some())
+    pub fn identity(&self) -> String {
+        let kind = if self.remote.is_some() { "remote" } else { self.entity.key.kind.name() };
+        format!("{kind}:{}", self.entity.key.id)
     }
 
     pub fn description(&self) -> Option<String> {
@@ -150,27 +151,15 @@ impl Listing {
 }
 
 impl App {
-    /// Read again each time that the server is discovered, for as long as the calling view lasts.
-    pub fn use_inventory(self) -> RwSignal<Option<Arc<Inventory>>> {
-        let inventory = RwSignal::new(None::<Arc<Inventory>>);
-        Effect::new(move |_| {
-            let catalog = self.catalog();
-            if inventory
-                .get_untracked()
-                .is_some_and(|old| catalog.as_ref().is_none_or(|new| new.address != old.catalog.address))
-            {
-                inventory.set(None);
-            }
-            let catalog = catalog?;
-            spawn_local(async move {
-                let read = Inventory::read(&self.client(catalog.address.clone()), catalog).await;
-                if self.connection.catalog.get_untracked().is_some_and(|latest| Arc::ptr_eq(&latest, &read.catalog)) {
-                    inventory.try_set(Some(Arc::new(read)));
-                }
-            });
-            Some(())
-        });
-        inventory
+    /// Read again each time that the server is discovered.
+    pub fn use_inventory(self) -> Read<Arc<Inventory>> {
+        self.read(
+            || Some(()),
+            move |client, ()| {
+                let catalog = self.catalog();
+                async move { Ok(Arc::new(Inventory::read(&client, catalog.ok_or(ApiError::Unreachable)?).await)) }
+            },
+        )
     }
 
     pub fn current_client(self) -> Result<Rc<Client>, ApiError> {

@@ -163,7 +163,7 @@ impl App {
                 session: Some(entry.id.clone()),
                 ..Route::default()
             };
-            notifications::show(mark.word(), &entry.name, &entry.id, move || self.go(route, false));
+            notifications::show(mark.word(), &entry.name, &entry.id, move || self.go(route));
         }
     }
 
@@ -173,7 +173,8 @@ impl App {
     }
 
     fn mark(self, session: &Session, mark: Option<Mark>, is_fragile: bool) {
-        let (server, entry) = (&session.client.address, session.entry());
+        let server = &session.client.address;
+        let entry = session.entry();
         let is_unnamed = session.pending_name.borrow().is_some();
         let id = entry.id.clone();
         let is_stopping = mark == Some(Mark::Live) && self.marks.is_stopping(session);
@@ -217,7 +218,8 @@ impl App {
         Effect::new(move || {
             self.marks.all.track();
             if let Some(session) = self.sessions.current.get().filter(|_| self.is_visible.get()) {
-                let (server, id) = (&session.client.address, session.target().id);
+                let server = &session.client.address;
+                let id = session.target().id;
                 if self.marks.find(server, &id).is_some_and(|marked| marked.mark == Mark::Unread) {
                     self.marks.forget(server, &id);
                 }

@@ -8,13 +8,13 @@ use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{AbortSignal, File};
 
-use super::later::FILES;
+use super::deferred::FILES;
 use super::live::PUBLISH_MS;
 use super::{App, LiveConversation};
 use crate::browser::clock::{Sleep, now};
 use crate::browser::files;
 use crate::browser::ids::uuid;
-use crate::browser::pieces::NOT_LOADED;
+use crate::browser::on_demand::NOT_LOADED;
 use crate::browser::slices::in_slices;
 use crate::model::{Replay, RunFile};
 
@@ -73,7 +73,8 @@ impl Player {
     }
 
     pub fn seek(&self, position: f64) {
-        let (position, mut replay) = (position.clamp(0.0, self.length), self.replay.borrow_mut());
+        let position = position.clamp(0.0, self.length);
+        let mut replay = self.replay.borrow_mut();
         if replay.has_passed(position) {
             replay.rewind();
             self.live.set(Rc::default());

@@ -84,7 +84,7 @@ impl Session {
                     let _ = self.client.perform(&SessionRef { id: id.clone(), ..target.clone() }.rename(&name)).await;
                 }
                 if self.is_current() {
-                    self.app.go(untrack(|| self.app.route_to(Some(target.entity), Some(id))), false);
+                    self.app.go(untrack(|| self.app.route_to(Some(target.entity), Some(id))));
                 }
             }
             Err(error) => self.problem.set(Some(error.explain("forked"))),

@@ -6,8 +6,8 @@ use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use super::attachments::Attachment;
+use super::deferred::READING;
 use super::follow::{Delivery, Opening, Purpose};
-use super::later::READING;
 use super::outbox::{Outgoing, Whereabouts};
 use super::session::name_for;
 use super::{Load, Session};
@@ -19,7 +19,7 @@ use crate::agno::stored::is_same_prompt;
 use crate::agno::upload::Upload;
 use crate::browser::clock::now;
 use crate::browser::ids::uuid;
-use crate::browser::pieces::NOT_LOADED;
+use crate::browser::on_demand::NOT_LOADED;
 use crate::model::TurnId;
 
 impl Session {

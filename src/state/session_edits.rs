@@ -77,7 +77,7 @@ impl App {
         Draft::forget(server, id);
         let route = self.route.get_untracked();
         if route.session.as_deref() == Some(id) {
-            self.go(untrack(|| self.route_to(route.entity, None)), true);
+            self.replace_route(untrack(|| self.route_to(route.entity, None)));
         }
     }
 }

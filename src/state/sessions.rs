@@ -68,7 +68,8 @@ impl Sessions {
 impl App {
     pub(super) fn follow_route(self) {
         Effect::new(move || {
-            let (route, catalog) = (self.route.get(), self.catalog());
+            let route = self.route.get();
+            let catalog = self.catalog();
             let session = catalog.and_then(|catalog| match (route.session, route.entity) {
                 (Some(id), entity) => Some(self.stored_session(&catalog, id, entity.unwrap_or_default())),
                 (None, Some(entity)) => catalog.entity(&entity).is_some().then(|| self.blank_session(&catalog, entity)),
@@ -141,7 +142,7 @@ impl App {
         if other.is_some_and(|other| other.is_current()) {
             self.sessions.current.set(Some(Rc::clone(session)));
         } else if session.is_current() {
-            self.go(Route { session: None, ..self.route.get_untracked() }, true);
+            self.replace_route(Route { session: None, ..self.route.get_untracked() });
         }
     }
 
@@ -149,7 +150,8 @@ impl App {
     pub(super) fn name_in_address(self, session: &Session) {
         if session.is_current() {
             let SessionRef { id, entity, .. } = session.target();
-            self.go(untrack(|| Route { page: self.route.get().page, ..self.route_to(Some(entity), Some(id)) }), true);
+            let Route { page, page_query, .. } = self.route.get_untracked();
+            self.replace_route(Route { page, page_query, ..untrack(|| self.route_to(Some(entity), Some(id))) });
         }
     }
 }

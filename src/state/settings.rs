@@ -37,6 +37,8 @@ pub struct Settings {
     pub notify: RwSignal<bool>,
     /// The servers that the user connected to, latest first. A link never adds one.
     pub recent_servers: RwSignal<Vec<Address>>,
+    /// Those that were chosen, latest first.
+    pub recent_entities: RwSignal<Vec<(Address, EntityRef)>>,
     /// The user pressed Disconnect.
     pub(super) stay_disconnected: RwSignal<bool>,
     pub(super) last_entity: RwSignal<Option<(Address, EntityRef)>>,
@@ -53,6 +55,7 @@ impl Settings {
             panel_tab: kept("panel-tab"),
             notify: kept("notify"),
             recent_servers: kept("servers"),
+            recent_entities: kept("recent-entities"),
             stay_disconnected: kept("disconnected"),
             last_entity: kept("entity"),
         }

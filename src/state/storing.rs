@@ -1,10 +1,9 @@
 //! Reading and saving stored agents and teams. Each step asks the server first, since another tab may have changed it.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::catalog::read_registry;
-use super::{App, Inventory, Listing};
+use super::{App, Inventory, Listing, Read};
 use crate::agno::client::Client;
 use crate::agno::component::{Blueprint, Caution, Detail, History, Version};
 use crate::agno::entity::{Entity, EntityRef, Kind};
@@ -36,7 +35,8 @@ pub struct Holders {
 }
 
 async fn read_history(client: &Client, key: &EntityRef) -> Result<History, ApiError> {
-    let (list, detail) = (Version::list(&key.id), Detail::call(&key.id));
+    let list = Version::list(&key.id);
+    let detail = Detail::call(&key.id);
     let (versions, detail) =
         futures::join!(client.read(&list, |body| Version::parse_list(key, body)), client.read(&detail, Detail::parse));
     Ok(History { versions: versions?, current: detail?.current })
@@ -48,31 +48,26 @@ async fn tools_for(client: &Client, blueprint: &Blueprint) -> Result<Registry, A
 }
 
 impl App {
-    pub async fn history_of(self, key: &EntityRef) -> Result<History, ApiError> {
-        read_history(&*self.current_client()?, key).await
+    /// Read again each time that the server is discovered, as it is after any change.
+    pub fn use_history(self, key: EntityRef) -> Read<History> {
+        self.read(
+            move || Some(key.clone()),
+            move |client, key| {
+                self.connection.catalog.track();
+                async move { read_history(&client, &key).await }
+            },
+        )
     }
 
     /// The list of agents leaves out a stored one's default memory, and the name of its knowledge. Its config has both.
     pub fn with_stored_config(self, listing: Memo<Option<Listing>>) -> Memo<Option<Listing>> {
-        let stored = Memo::new(move |_| {
-            let entity = listing.get()?.entity;
-            entity.is_stored.then_some((entity.key, entity.version))
-        });
-        let read = RwSignal::new(None::<Version>);
-        Effect::new(move |_| {
-            let (key, _) = stored.get()?;
-            let client = self.current_client().ok()?;
-            spawn_local(async move {
-                if let Ok(version) = client.read(&Version::current(&key.id), |body| Version::parse(&key, body)).await {
-                    read.try_set(Some(version));
-                }
-            });
-            Some(())
+        let stored = move || listing.get().map(|it| it.entity).filter(|it| it.is_stored).map(|it| (it.key, it.version));
+        let current = self.read(stored, |client, (key, _)| async move {
+            client.read(&Version::current(&key.id), |body| Version::parse(&key, body)).await
         });
         Memo::new(move |_| {
             let mut listing = listing.get()?;
-            let is_its_own = |read: &Version| stored.get() == Some((read.blueprint.key.clone(), Some(read.number)));
-            if let Some(Version { blueprint, .. }) = read.get().filter(is_its_own) {
+            if let Some(Version { blueprint, .. }) = current.value() {
                 listing.entity.has_memory |= !blueprint.memory.is_empty();
                 listing.knowledge = Some(blueprint.knowledge).filter(|name| !name.is_empty());
             }

@@ -5,13 +5,13 @@ use std::rc::Rc;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use super::later::READING;
+use super::deferred::READING;
 use super::{Load, Session};
 use crate::agno::entity::{EntityRef, Kind};
 use crate::agno::error::ApiError;
 use crate::agno::routes::{Call, SessionRef};
 use crate::agno::stored::StoredRun;
-use crate::browser::pieces::NOT_LOADED;
+use crate::browser::on_demand::NOT_LOADED;
 use crate::model::Unfinished;
 
 const NO_SUCH_SESSION: &str = "The server has no such session. It may have been deleted, or its agent may have no db.";

@@ -4,7 +4,7 @@ use gloo_events::EventListener;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::later::READING;
+use super::deferred::READING;
 use super::{App, Session, budget, marks};
 use crate::agno::address::Address;
 use crate::browser::ids::uuid;

@@ -80,7 +80,8 @@ impl Session {
             Err(error) if error.is_missing() => b"[]".into(),
             other => other?,
         };
-        let (body, all) = (String::from_utf8_lossy(&body), self.live.peek());
+        let body = String::from_utf8_lossy(&body);
+        let all = self.live.peek();
         let mut owners = BTreeMap::new();
         for (at, turn) in turns.iter().enumerate() {
             owners.extend(all.subtree(all[*turn].root).into_iter().map(|run| (all[run].wire_id.as_str(), at)));

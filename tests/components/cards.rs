@@ -1,3 +1,5 @@
+//! Cards and pauses, fed by the real reducer.
+
 use runlane::agno::entity::Kind;
 use wasm_bindgen_test::wasm_bindgen_test;
 
@@ -37,7 +39,8 @@ async fn a_folded_member_shows_its_latest_words_and_then_its_error() {
 async fn growing_text_keeps_the_nodes_that_it_has() {
     let turn = Playing::new(Kind::Agent);
     turn.send("RunContent", r#"{"content": "First block.\n\nSec"}"#);
-    let (frozen, open) = (turn.stage.find(".markdown p").await, turn.stage.find(".markdown p + p").await);
+    let frozen = turn.stage.find(".markdown p").await;
+    let open = turn.stage.find(".markdown p + p").await;
     let open_text = open.first_child().unwrap();
     turn.send("RunContent", r#"{"content": "ond <b>block</b>.\n\nThird"}"#);
     turn.stage.shows("Second <b>block</b>.Third").await;

@@ -1,5 +1,7 @@
+//! Text, markdown and values on the page.
+
 use leptos::prelude::*;
-use runlane::ui::content::TextView;
+use runlane::ui::run::content::TextView;
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::stage::Stage;

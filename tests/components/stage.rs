@@ -11,7 +11,7 @@ use runlane::browser::clock::Sleep;
 use runlane::json::Fields;
 use runlane::model::TurnId;
 use runlane::state::{Chat, Focus, LiveConversation};
-use runlane::ui::turn::TurnView;
+use runlane::ui::run::turn::TurnView;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::prelude::Closure;
 use web_sys::HtmlElement;
@@ -91,7 +91,8 @@ impl Playing {
             let end = Event::read("RunCompleted", &Fields::parse(r#"{"content": "Earlier"}"#).unwrap());
             live.update(|all| all.apply(turn, end, 0.0));
         }
-        let (turn, shown) = (begin(), Rc::clone(&live));
+        let turn = begin();
+        let shown = Rc::clone(&live);
         let stage = Stage::of(move || {
             let chat = Chat::provide(shown);
             Focus::provide(chat);

@@ -17,8 +17,10 @@ pub fn read(version: &str, file: &str) -> String {
 
 /// The events of a stream that arrives cut at random bytes.
 pub fn decode(stream: &str, seed: u64) -> Vec<Event> {
-    let (mut random, mut decoder) = (fastrand::Rng::with_seed(seed), FrameDecoder::default());
-    let (mut rest, mut events) = (stream.as_bytes(), Vec::new());
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut decoder = FrameDecoder::default();
+    let mut rest = stream.as_bytes();
+    let mut events = Vec::new();
     while !rest.is_empty() {
         let (mut chunk, after) = rest.split_at(random.usize(1..=rest.len().min(1 << (seed % 10))));
         rest = after;

@@ -13,8 +13,8 @@ const DIFFERENCES: &[(usize, &str)] = &[(12, MATHS), (602, BARE_ADDRESS), (608, 
 
 fn examples() -> Vec<(String, String)> {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/node_modules/commonmark-spec/spec.txt");
-    let (spec, fence) =
-        (std::fs::read_to_string(path).expect("./dev test installs it").replace('→', "\t"), "`".repeat(32));
+    let spec = std::fs::read_to_string(path).expect("./dev test installs it").replace('→', "\t");
+    let fence = "`".repeat(32);
     let split = |example: &str| {
         let example = format!("\n{}", example.split_once(&fence).unwrap().0);
         let (source, html) = example.split_once("\n.\n").unwrap();
@@ -57,7 +57,8 @@ fn plain(nodes: &[Node], out: &mut String) {
 
 /// Without line breaks around blocks, links that we do not follow, or the addresses of images.
 fn normalised(html: &str) -> String {
-    let (mut out, mut is_link_kept) = (String::new(), true);
+    let mut out = String::new();
+    let mut is_link_kept = true;
     let mut is_after_block = true;
     for piece in html.replace("&quot;", "\"").split_inclusive('>') {
         let (text, tag) = piece.split_at(piece.find('<').unwrap_or(piece.len()));
@@ -79,7 +80,8 @@ fn normalised(html: &str) -> String {
 
 #[test]
 fn the_examples_give_the_specified_html() {
-    let (examples, mut differing) = (examples(), Vec::new());
+    let examples = examples();
+    let mut differing = Vec::new();
     assert_eq!(examples.len(), 652);
     for (number, (source, expected)) in (1..).zip(examples) {
         let mut html = String::new();

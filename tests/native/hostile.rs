@@ -43,9 +43,11 @@ fn check_settled(all: &Conversation) {
 #[test]
 fn events_of_the_wrong_name_or_with_wrong_types_leave_nothing_running() {
     for (seed, (version, name)) in (0..).zip(all_streams()) {
-        let (stream, mut random) = (read(version, &format!("{name}.sse")), fastrand::Rng::with_seed(seed));
+        let stream = read(version, &format!("{name}.sse"));
+        let mut random = fastrand::Rng::with_seed(seed);
         let lines = |prefix| stream.lines().filter_map(|line| line.strip_prefix(prefix)).collect::<Vec<_>>();
-        let (names, data) = (lines("event: "), lines("data: "));
+        let names = lines("event: ");
+        let data = lines("data: ");
         for _ in 0..3 {
             let events = names.iter().zip(&data).map(|(own, data)| {
                 let name = if random.u8(..10) == 0 { random.choice(&names).unwrap() } else { own };

@@ -1,48 +1,95 @@
 //! Imports point one way, and the lower layers know nothing of the browser.
 
-use std::path::{Path, PathBuf};
+use crate::imports::{Sources, is_in};
 
-fn files(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
-}
+/// From the top down.
+const LAYERS: [&str; 12] = [
+    "ui::shell",
+    "ui::pages",
+    "ui::managing",
+    "ui::connect",
+    "ui::run",
+    "ui::widgets",
+    "state",
+    "browser",
+    "runner",
+    "model",
+    "agno",
+    "markdown",
+];
 
-#[track_caller]
-fn check(layer: &str, forbidden: &[&str]) {
-    for path in files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer)) {
-        let source = std::fs::read_to_string(&path).unwrap();
-        let is_http_client = path.parent().unwrap().ends_with("agno/client");
-        for name in forbidden.iter().filter(|name| !is_http_client || name.starts_with("crate") || **name == "leptos") {
-            assert!(!source.contains(&format!("{name}::")), "{} uses {name}", path.display());
-        }
+fn breaches(sources: &Sources, folder: &str, forbidden: &[&str]) -> Vec<String> {
+    let mut found = Vec::new();
+    for (module, paths) in sources.uses.iter().filter(|(module, _)| is_in(module, folder)) {
+        let wrong = paths.iter().filter(|path| forbidden.iter().any(|other| is_in(path, other)));
+        found.extend(wrong.map(|path| format!("{module} uses {path}")));
     }
+    found
 }
 
 #[test]
-fn imports_point_one_way() {
-    check("markdown", &["crate::agno", "crate::model"]);
-    check("agno", &["crate::markdown", "crate::model"]);
+fn imports_point_down() {
+    let sources = Sources::of_the_app();
+    let upward = LAYERS.iter().enumerate().flat_map(|(at, layer)| breaches(&sources, layer, &LAYERS[..at]));
+    let across = [breaches(&sources, "agno", &["markdown"]), breaches(&sources, "browser", &["model"])];
+    assert_eq!(upward.chain(across.concat()).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]
 fn logic_knows_neither_leptos_nor_the_browser() {
+    let sources = Sources::of_the_app();
     for layer in ["markdown", "agno", "model", "runner"] {
-        check(layer, &["leptos", "web_sys", "js_sys", "crate::browser", "crate::state", "crate::ui"]);
+        let mut found = breaches(&sources, layer, &["web_sys", "js_sys"]);
+        found.retain(|breach| !breach.starts_with("agno::client"));
+        found.extend(breaches(&sources, layer, &["leptos", "leptos_router"]));
+        assert_eq!(found, [""; 0]);
     }
 }
 
 #[test]
-fn nothing_reaches_up_to_the_views() {
-    check("browser", &["crate::state", "crate::ui", "crate::model"]);
-    check("state", &["crate::ui"]);
+fn pages_never_import_each_other() {
+    let sources = Sources::of_the_app();
+    let is_page = |module: &&str| module.strip_prefix("ui::pages::").is_some_and(|name| !name.contains("::"));
+    let pages: Vec<_> = sources.texts.keys().map(String::as_str).filter(is_page).collect();
+    assert!(pages.len() > 1);
+    for page in &pages {
+        let others: Vec<_> = pages.iter().copied().filter(|other| other != page).collect();
+        assert_eq!(breaches(&sources, page, &others), [""; 0]);
+    }
+}
+
+#[test]
+fn no_view_imports_itself_by_way_of_others() {
+    assert_eq!(Sources::of_the_app().in_circles("ui"), [""; 0]);
+}
+
+#[test]
+fn imports_are_followed_through_groups_exports_and_macros() {
+    let files = [
+        ("a", "mod one; mod two; pub use one::One;"),
+        ("a::one", "use crate::{b::{self, B}, c::C};"),
+        ("a::two", "use super::One;"),
+        ("b", "fn f() { view! { <crate::a::One /> } }"),
+        ("c", ""),
+    ];
+    let sources = Sources::new(files.map(|(module, text)| (module.into(), text.into())).into());
+    assert_eq!(sources.in_circles("a"), ["a::one"]);
+    assert_eq!(breaches(&sources, "a", &["c"]), ["a::one uses c::C"]);
+}
+
+#[test]
+fn each_file_opens_with_its_job() {
+    let sources = Sources::of_the_app();
+    let silent: Vec<_> =
+        sources.texts.iter().filter(|(_, text)| !text.starts_with("//! ")).map(|(module, _)| module).collect();
+    assert_eq!(silent, [""; 0]);
 }
 
 /// Leptos never removes these, so they outlive the signals that they read. `IconButton` shows the way with props.
 #[test]
 fn no_listener_or_attribute_is_set_on_a_component_from_outside() {
-    for path in files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/ui")) {
-        let source = std::fs::read_to_string(&path).unwrap();
-        assert_eq!(set_from_outside(&source), None, "{}", path.display());
+    for (module, text) in Sources::of_the_app().texts {
+        assert_eq!(set_from_outside(&text), None, "{module}");
     }
     assert!(set_from_outside("<p><row::Mark a=b on:click=move |_| x() /></p>").is_some());
 }

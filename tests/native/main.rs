@@ -6,6 +6,7 @@ mod captures;
 mod commonmark;
 mod history;
 mod hostile;
+mod imports;
 mod layers;
 mod markdown;
 mod outline;

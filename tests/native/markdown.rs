@@ -143,7 +143,8 @@ fn the_work_per_token_does_not_grow_with_the_text() {
     };
     let of_size = |blocks, sentences| [&long_blocks(blocks)[..], &long_paragraphs(sentences)].concat();
     for (small, large) in of_size(200, 600).iter().zip(&of_size(2000, 1800)) {
-        let (before, after) = (cost(small), cost(large));
+        let before = cost(small);
+        let after = cost(large);
         assert!(
             after[0] < before[0] * 1.3 && after[1] < before[1] * 1.3,
             "{before:?} then {after:?}: {}",

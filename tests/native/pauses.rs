@@ -28,7 +28,8 @@ impl Played {
 /// Each round of `answers` must decide what the recorded request did, live and after a reload.
 #[track_caller]
 fn check(version: &str, name: &str, rounds: &[&[Answer]]) -> String {
-    let (mut live, mut stored) = (Played::live(version, name), Played::stored(version, name));
+    let mut live = Played::live(version, name);
+    let mut stored = Played::stored(version, name);
     for (answers, suffix) in rounds.iter().zip(["continue", "continue-2"]) {
         assert_eq!(stored.outline(), live.outline(), "{name} before {suffix}");
         let request = read(version, &format!("{name}.{suffix}.request.json"));

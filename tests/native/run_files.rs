@@ -23,8 +23,9 @@ pub fn read_file(text: &str) -> Result<RunFile, String> {
 }
 
 fn watched(version: &str, name: &str) -> RunFile {
-    let (stream, mut decoder, mut log) =
-        (read(version, &format!("{name}.sse")), FrameDecoder::default(), EventLog::default());
+    let stream = read(version, &format!("{name}.sse"));
+    let mut decoder = FrameDecoder::default();
+    let mut log = EventLog::default();
     let mut bytes = stream.as_bytes();
     while let Some(Frame::Event(event, raw)) = decoder.next(&mut bytes) {
         log.add_event(10.0 * log.entries().len() as f64, &event, raw);
@@ -44,7 +45,8 @@ fn stored(version: &str, name: &str) -> RunFile {
 
 /// Plays a file to its end, after jumping about in it.
 fn open(text: &str, seed: u64) -> Played {
-    let (mut replay, mut conversation) = (Replay::new(Rc::new(read_file(text).unwrap())), Conversation::default());
+    let mut replay = Replay::new(Rc::new(read_file(text).unwrap()));
+    let mut conversation = Conversation::default();
     let mut random = fastrand::Rng::with_seed(seed);
     for share in [random.f64(), random.f64(), random.f64(), 1.0] {
         if replay.has_passed(share * replay.length()) {
@@ -146,7 +148,8 @@ fn a_file_that_cannot_be_opened_is_told_why() {
 
 #[test]
 fn stored_rows_play_step_by_step() {
-    let (mut replay, mut conversation) = (Replay::new(Rc::new(stored(V3, "team-delegate"))), Conversation::default());
+    let mut replay = Replay::new(Rc::new(stored(V3, "team-delegate")));
+    let mut conversation = Conversation::default();
     replay.play_to(&mut conversation, replay.length() / 2.0);
     let outline = Played { turn: conversation.turns()[0], conversation }.outline();
     assert!(outline.contains("Researcher <Weather in Oslo>: Running"), "{outline}");
@@ -167,7 +170,8 @@ fn the_log_folds_each_members_deltas_and_finds_words_across_them() {
 
 #[test]
 fn the_messages_of_a_nested_member_are_found_inside_its_teams_events() {
-    let (played, file) = (Played::stored(V3, "team-nested"), stored(V3, "team-nested"));
+    let played = Played::stored(V3, "team-nested");
+    let file = stored(V3, "team-nested");
     let deepest = played.conversation.subtree(played.conversation[played.turn].root).pop().unwrap();
     let rows: Vec<_> = file.turns[0].rows.iter().map(JsonBuf::json).collect();
     let calls = model_calls(&rows, &played.conversation[deepest].wire_id);

@@ -31,7 +31,8 @@ fn characters_survive_cuts_crlf_and_comments() {
 #[test]
 fn deltas_are_appended_and_the_final_text_is_not() {
     let delta = |text| ("RunContent", text);
-    let (ha, one) = (delta(r#"{"content": "ha"}"#), delta(r#"{"content": "1"}"#));
+    let ha = delta(r#"{"content": "ha"}"#);
+    let one = delta(r#"{"content": "1"}"#);
     let events =
         [ha, ha, ha, one, one, delta(r#"{"content": "."}"#), one, ("RunCompleted", r#"{"content": "hahaha11.1"}"#)];
     Played::new("agent").then(made_up(&events)).check("unknown: Completed\n  says hahaha11.1");
@@ -172,7 +173,9 @@ fn memory_updates_and_followups_show() {
 fn events_after_a_large_one_hold_no_more_memory_than_their_text() {
     let event = |text: &str| format!("event: RunContent\r\ndata: {{\"content\": \"{text}\"}}\r\n\r\n");
     let stream = event(&"x".repeat(1_000_000)) + &event("y").repeat(100);
-    let (mut decoder, mut bytes, mut held) = (FrameDecoder::default(), stream.as_bytes(), Vec::new());
+    let mut decoder = FrameDecoder::default();
+    let mut bytes = stream.as_bytes();
+    let mut held = Vec::new();
     while let Some(Frame::Event(_, raw)) = decoder.next(&mut bytes) {
         held.push(raw.data.capacity());
     }

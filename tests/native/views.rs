@@ -85,12 +85,14 @@ fn mcp_calls_are_grouped_by_server_and_a_failed_one_shows() {
 #[test]
 fn a_summary_has_each_member_its_errors_and_all_tokens() {
     let played = Played::live(V3, "team-member-error");
-    let (all, summary) = (&played.conversation, played.conversation.summary(played.root()));
+    let all = &played.conversation;
+    let summary = played.conversation.summary(played.root());
     assert!(summary.issues.iter().any(|issue| issue.is_error && summary.members.contains(&issue.run)));
     assert_eq!(all[played.root()].status, Status::Completed);
 
     let played = Played::live(V3, "team-nested");
-    let (all, summary) = (&played.conversation, played.conversation.summary(played.root()));
+    let all = &played.conversation;
+    let summary = played.conversation.summary(played.root());
     assert!(summary.members.len() > all.top_cards(played.root()));
     assert!(summary.tokens > all[played.root()].metrics.total_tokens);
 }

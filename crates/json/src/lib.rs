@@ -203,7 +203,8 @@ impl<'de> Deserialize<'de> for Fields<'de> {
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                let (mut members, mut key_bits) = (Vec::with_capacity(16), 0);
+                let mut members = Vec::with_capacity(16);
+                let mut key_bits = 0;
                 while let Some((Lossy(key), value)) = map.next_entry()? {
                     key_bits |= key_bit(&key);
                     members.push((key, Json::of(value)));
@@ -242,7 +243,8 @@ impl<'de> Deserialize<'de> for Lossy<'de> {
 
 /// Valid JSON without the blanks between its tokens.
 pub fn compact(json: &str) -> String {
-    let (mut in_string, mut is_escaped) = (false, false);
+    let mut in_string = false;
+    let mut is_escaped = false;
     let mut compacted = json.to_owned();
     compacted.retain(|c| {
         in_string ^= c == '"' && !is_escaped;

@@ -81,7 +81,8 @@ impl Client {
         let asked_at = Date::now();
         let request = self.request(call, &token, Some(&signal))?;
         let response = request.send().await.map_err(|_| self.silence(Some(&signal)))?;
-        let (status, headers) = (response.status(), response.headers());
+        let status = response.status();
+        let headers = response.headers();
         if !response.ok() {
             let body = response.text().await.unwrap_or_default();
             return Err(self.refusal(status, &body, headers.get("retry-after"), &token));

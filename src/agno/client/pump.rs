@@ -81,8 +81,11 @@ impl Frames {
         let body = JsFuture::from(request.array_buffer().ok()?).await.ok()?;
         prepare();
         let pump = PUMP.with_borrow(Clone::clone)?;
-        let (worker, channel, (sender, messages)) = (pump.0.clone(), MessageChannel::new().ok()?, unbounded());
-        let (port, on_error) = (channel.port1(), sender.clone());
+        let worker = pump.0.clone();
+        let channel = MessageChannel::new().ok()?;
+        let (sender, messages) = unbounded();
+        let port = channel.port1();
+        let on_error = sender.clone();
         let _listeners = [
             EventListener::new(&port, "message", move |event| {
                 _ = sender.unbounded_send(event.unchecked_ref::<MessageEvent>().data())
@@ -120,7 +123,8 @@ impl Frames {
         let batch = self.message().await?;
         let bytes = batch.get(0).unchecked_into::<Uint8Array>().to_vec();
         self.bytes += bytes.len();
-        let (mut frames, mut from) = (Vec::new(), 0);
+        let mut frames = Vec::new();
+        let mut from = 0;
         for &[to, at] in batch.get(1).unchecked_into::<Float64Array>().to_vec().as_chunks().0 {
             let at = self.clock.at(at);
             let mut piece = bytes.get(std::mem::replace(&mut from, to as usize)..to as usize)?;

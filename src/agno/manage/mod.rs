@@ -29,7 +29,7 @@ pub enum Health {
 
 /// What servers and remote agents have in common.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Standing {
+pub struct ManagedState {
     collection: &'static str,
     key: String,
     /// `None` saves over any edit that was made meanwhile.
@@ -116,7 +116,7 @@ impl Outage {
     }
 }
 
-impl Standing {
+impl ManagedState {
     fn read(collection: &'static str, key: String, fields: &Fields) -> Self {
         Self {
             collection,

@@ -1,6 +1,6 @@
 //! A remote A2A agent, as the management API has it.
 
-use super::{FormField, Standing};
+use super::{FormField, ManagedState};
 use crate::agno::routes::{Call, Method, call, get, json};
 use crate::json::{Fields, Json, JsonBuf};
 
@@ -17,7 +17,7 @@ pub struct Remote {
     pub aliases: Vec<String>,
     pub streams: bool,
     pub protocol_version: String,
-    pub standing: Standing,
+    pub state: ManagedState,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -59,7 +59,7 @@ impl Remote {
             aliases: fields.get("aliases").texts(),
             streams: fields.get("streams").is_true(),
             protocol_version: fields.text("protocol_version"),
-            standing: Standing::read("agents", fields.text("id"), &fields),
+            state: ManagedState::read("agents", fields.text("id"), &fields),
         }
     }
 
@@ -82,7 +82,7 @@ impl Remote {
             ("endpoint", JsonBuf::of(&self.endpoint)),
             ("tags", JsonBuf::of(&self.tags)),
             ("aliases", JsonBuf::of(&self.aliases)),
-            ("enabled", JsonBuf::of(&self.standing.is_enabled)),
+            ("enabled", JsonBuf::of(&self.state.is_enabled)),
         ]);
         fields
     }
@@ -92,6 +92,6 @@ impl Remote {
     }
 
     pub fn save(&self, before: &Self) -> Call {
-        self.standing.patch(&self.standing.changes(before.form(), self.form()))
+        self.state.patch(&self.state.changes(before.form(), self.form()))
     }
 }

@@ -1,6 +1,6 @@
 //! An MCP server, as the management API has it.
 
-use super::{FormField, Standing};
+use super::{FormField, ManagedState};
 use crate::agno::registry::ToolSpec;
 use crate::agno::routes::{Call, Method, call, get, json};
 use crate::json::{Fields, JsonBuf};
@@ -20,7 +20,7 @@ pub struct Server {
     pub is_locked: bool,
     pub sign_in: SignIn,
     pub tools: Vec<ToolSpec>,
-    pub standing: Standing,
+    pub state: ManagedState,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -55,7 +55,7 @@ impl Server {
                 _ => SignIn::NotAsked,
             },
             tools: fields.get("tools").items().into_iter().map(ToolSpec::read).collect(),
-            standing: Standing::read("servers", fields.text("name"), &fields),
+            state: ManagedState::read("servers", fields.text("name"), &fields),
         };
         Some(Fields::parse(body)?.get("servers").present()?.objects().map(read).collect())
     }
@@ -77,7 +77,7 @@ impl Server {
         let mut fields = vec![
             ("url", JsonBuf::of(&self.address)),
             ("headers", JsonBuf::record(&headers)),
-            ("enabled", JsonBuf::of(&self.standing.is_enabled)),
+            ("enabled", JsonBuf::of(&self.state.is_enabled)),
         ];
         // What is no number goes as text, for the server to refuse beside its field.
         let timeout = Some(self.timeout_seconds.trim()).filter(|typed| !typed.is_empty());
@@ -91,7 +91,7 @@ impl Server {
         if self.address != before.address || self.is_locked {
             unchanged.retain(|(name, _)| *name != "headers");
         }
-        self.standing.changes(unchanged, self.form())
+        self.state.changes(unchanged, self.form())
     }
 
     pub fn add(&self) -> Call {
@@ -101,12 +101,12 @@ impl Server {
     }
 
     pub fn save(&self, before: &Self) -> Call {
-        self.standing.patch(&self.changes_from(before))
+        self.state.patch(&self.changes_from(before))
     }
 
     /// Asks who would lose tools by this edit, and saves nothing. `parse_trial` reads the reply.
     pub fn try_edit(&self, before: &Self) -> Call {
-        self.standing.post("try", &self.changes_from(before))
+        self.state.post("try", &self.changes_from(before))
     }
 
     /// Who would lose tools, and why the server would have none, if so.
@@ -117,7 +117,7 @@ impl Server {
 
     /// The provider sends the browser back to `return_to`.
     pub fn start_sign_in(&self, return_to: &str) -> Call {
-        self.standing.post("sign-in", &[("return_to", JsonBuf::of(return_to))])
+        self.state.post("sign-in", &[("return_to", JsonBuf::of(return_to))])
     }
 
     /// Where the user signs in. Any other kind of address could run in this page.
@@ -127,7 +127,7 @@ impl Server {
     }
 
     pub fn sign_out(&self) -> Call {
-        self.standing.post("sign-out", &[])
+        self.state.post("sign-out", &[])
     }
 }
 

@@ -86,7 +86,8 @@ impl Reply {
 /// `None` for a call that does not wait.
 fn tool_changes(tool: &Fields, answers: &mut Answers, asker: Kind) -> Option<Changes> {
     let ask = Ask::of_tool(tool, None)?;
-    let (yes, no) = (JsonBuf::of(&true), JsonBuf::of(&false));
+    let yes = JsonBuf::of(&true);
+    let no = JsonBuf::of(&false);
     let filled = |schema: &'static str, key: &str, values: Vec<JsonBuf>| {
         let entries = tool.get(schema).objects().zip(values).map(|(entry, value)| entry.with(&[(key, value)]));
         vec![(schema, JsonBuf::array(entries)), ("answered", yes.clone())]

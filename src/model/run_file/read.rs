@@ -53,8 +53,9 @@ impl RunFile {
     }
 
     async fn read_stream(text: &str, pause: &mut impl AsyncFnMut()) -> Result<Self, String> {
-        let (mut decoder, mut runs, mut is_cut) =
-            (FrameDecoder::default(), Vec::<(EntityRef, String, EventLog)>::new(), true);
+        let mut decoder = FrameDecoder::default();
+        let mut runs = Vec::<(EntityRef, String, EventLog)>::new();
+        let mut is_cut = true;
         let mut skipped = 0;
         // An editor may have trimmed the blank line that ends the last event.
         for mut bytes in [text.as_bytes(), b"\n\n"] {
@@ -96,10 +97,12 @@ impl RunFile {
 impl Recorded {
     async fn read(fields: &Fields<'_>, pause: &mut impl AsyncFnMut()) -> Self {
         pause().await;
-        let (started_at, mut log) = (fields.get("started_at").number().unwrap_or(0.0), EventLog::default());
+        let started_at = fields.get("started_at").number().unwrap_or(0.0);
+        let mut log = EventLog::default();
         for entry in fields.get("events").objects() {
             pause().await;
-            let (at, data) = (started_at + entry.get("at").number().unwrap_or(0.0), entry.get("data"));
+            let at = started_at + entry.get("at").number().unwrap_or(0.0);
+            let data = entry.get("data");
             if let Some(name) = entry.get("event").some_text() {
                 let raw = Raw { name, data: data.raw().into() };
                 log.add_event(at, &raw.event(), raw);

@@ -63,7 +63,8 @@ impl Conversation {
         let mut media: Vec<&Media> = Vec::new();
         let mut found = Vec::new();
         for id in self.all_parts(top) {
-            let (part, run) = (&self[id], &self[self[id].run]);
+            let part = &self[id];
+            let run = &self[self[id].run];
             let is_artifact = match &part.kind {
                 PartKind::Tool(tool) if THINKING_TOOLS.contains(&tool.name.as_str()) => false,
                 PartKind::Tool(tool) => tool.has_started && matches!(tool.state, ToolState::Done { .. }),

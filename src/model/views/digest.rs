@@ -40,7 +40,8 @@ pub type Marked = Vec<(bool, String)>;
 
 impl Conversation {
     pub fn digest(&self, turn: TurnId) -> Digest {
-        let (id, root) = (self[turn].root, self.root(turn));
+        let id = self[turn].root;
+        let root = self.root(turn);
         let mut steps = Vec::new();
         self.add_steps(id, &mut steps);
         let seconds = match self.elapsed(id) {
@@ -106,8 +107,8 @@ impl Conversation {
                 }
                 PartKind::Lane(lane) => {
                     for &member in lane {
-                        let (title, input) =
-                            (format!("{name} → {}", self[member].name), self[member].task.clone().unwrap_or_default());
+                        let title = format!("{name} → {}", self[member].name);
+                        let input = self[member].task.clone().unwrap_or_default();
                         steps.push(DigestStep { title, input, output: self.output(member) });
                         self.add_steps(member, steps);
                     }
@@ -136,7 +137,8 @@ fn stretches<'a>(left: &[&'a str], right: &[&'a str]) -> Vec<(bool, [Range<usize
     let mut input = InternedInput::default();
     input.update_before(left.iter().copied());
     input.update_after(right.iter().copied());
-    let (mut found, mut at) = (Vec::new(), [0, 0]);
+    let mut found = Vec::new();
+    let mut at = [0, 0];
     for hunk in Diff::compute(Algorithm::Myers, &input).hunks() {
         let [before, after] = [hunk.before, hunk.after].map(|range| range.start as usize..range.end as usize);
         found.push((false, [at[0]..before.start, at[1]..after.start]));

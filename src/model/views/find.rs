@@ -32,7 +32,8 @@ fn excerpt(text: &str, wanted: &str) -> Option<[String; 3]> {
 
 impl Conversation {
     pub fn find(&self, typed: &str) -> Vec<Hit> {
-        let (wanted, mut hits) = (folded(typed.trim()), Vec::new());
+        let wanted = folded(typed.trim());
+        let mut hits = Vec::new();
         let mut look =
             |run, part, text: &str| hits.extend(excerpt(text, &wanted).map(|excerpt| Hit { run, part, excerpt }));
         for &turn in self.turns().iter().filter(|_| !typed.trim().is_empty()) {

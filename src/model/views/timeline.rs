@@ -77,7 +77,8 @@ impl Conversation {
 
     /// What was still going on when its run stopped shares the run's fate.
     pub fn part_status(&self, id: PartId) -> Status {
-        let (part, run) = (&self[id], &self[self[id].run]);
+        let part = &self[id];
+        let run = &self[self[id].run];
         let fate = || match &run.status {
             Status::Failed(_) => Status::Failed(String::new()),
             Status::Cancelled => Status::Cancelled,

@@ -44,7 +44,8 @@ impl Waterfall {
         for (lane, (_, bars)) in self.lanes.iter().enumerate() {
             let mut placed: Vec<(u16, u16)> = Vec::new();
             for bar in bars.iter().filter(|bar| bar.kind == kind) {
-                let (from, to) = (step(bar.span.start), step(bar.span.end.unwrap_or(end)));
+                let from = step(bar.span.start);
+                let to = step(bar.span.end.unwrap_or(end));
                 match placed.last_mut() {
                     Some((first, last)) if (*first..=*last + 1).contains(&from) => *last = to.max(*last),
                     _ => placed.push((from, to)),

@@ -96,7 +96,8 @@ impl Follower {
 
     /// Tries the ways on which a run outlives its connection first.
     async fn send(&self, opening: &Opening) -> Result<Option<Frames>, ApiError> {
-        let (session, client) = (&self.session, &self.session.client);
+        let session = &self.session;
+        let client = &self.session.client;
         session.cursors.borrow_mut().remove(&self.turn);
         if session.is_v3 {
             self.can_resume.set(true);

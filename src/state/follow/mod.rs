@@ -16,11 +16,11 @@ use wasm_bindgen_futures::spawn_local;
 pub(super) use self::delivery::{Delivery, Opening, Purpose};
 use super::Session;
 use super::budget::Claim;
-use super::later::READING;
+use super::deferred::READING;
 use super::waiting::first;
 use crate::agno::stored::StoredStatus;
 use crate::browser::clock::Sleep;
-use crate::browser::pieces::NOT_LOADED;
+use crate::browser::on_demand::NOT_LOADED;
 use crate::browser::waking::Bell;
 use crate::model::{Conversation, Link, Status, TurnId};
 

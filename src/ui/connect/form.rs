@@ -1,3 +1,5 @@
+//! The form that takes a server's address and token.
+
 use leptos::prelude::*;
 
 use crate::agno::address::{Address, parse_token};
@@ -10,7 +12,9 @@ const SUGGESTED: [&str; 2] = ["localhost:7777", "localhost:9001"];
 pub fn ServerForm(#[prop(optional)] token_only: bool) -> impl IntoView {
     let app = App::get();
     let deployment = app.deployment.get_value();
-    let (address, token, remember) = (RwSignal::new(String::new()), RwSignal::new(String::new()), RwSignal::new(false));
+    let address = RwSignal::new(String::new());
+    let token = RwSignal::new(String::new());
+    let remember = RwSignal::new(false);
     let mistake = RwSignal::new(None);
     Effect::new(move || {
         let known = app.connection.address.get().or(app.settings.recent_servers.get_untracked().into_iter().next());
@@ -54,23 +58,48 @@ pub fn ServerForm(#[prop(optional)] token_only: bool) -> impl IntoView {
     let can_disconnect = move || !token_only && !deployment.pinned && app.connection.address.with(Option::is_some);
     view! {
         <form class="server-form" class:inline=token_only on:submit=submit>
-            {(!token_only).then(|| view! {
-                <label class="field">
-                    <span>"Server address"</span>
-                    <input bind:value=address list="servers" readonly=deployment.pinned inputmode="url" autocapitalize="off" spellcheck="false" />
-                    <datalist id="servers">{suggestions}</datalist>
-                </label>
-            })}
+            {(!token_only)
+                .then(|| {
+                    view! {
+                        <label class="field">
+                            <span>"Server address"</span>
+                            <input
+                                bind:value=address
+                                list="servers"
+                                readonly=deployment.pinned
+                                inputmode="url"
+                                autocapitalize="off"
+                                spellcheck="false"
+                            />
+                            <datalist id="servers">{suggestions}</datalist>
+                        </label>
+                    }
+                })}
             <label class="field">
                 <span>"Token"</span>
                 <input type="password" bind:value=token placeholder=token_hint autocomplete="off" />
             </label>
-            <label class="check"><input type="checkbox" bind:checked=remember />"Remember on this device"</label>
-            {move || mistake.get().map(|mistake| view! { <p class="mistake" role="alert">{mistake}</p> })}
+            <label class="check">
+                <input type="checkbox" bind:checked=remember />
+                "Remember on this device"
+            </label>
+            {move || {
+                mistake
+                    .get()
+                    .map(|mistake| {
+                        view! {
+                            <p class="mistake" role="alert">
+                                {mistake}
+                            </p>
+                        }
+                    })
+            }}
             <div class="row">
                 <button class="main">"Connect"</button>
                 <Show when=can_disconnect>
-                    <button type="button" on:click=move |_| app.disconnect()>"Disconnect"</button>
+                    <button type="button" on:click=move |_| app.disconnect()>
+                        "Disconnect"
+                    </button>
                 </Show>
             </div>
         </form>

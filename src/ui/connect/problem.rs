@@ -1,13 +1,20 @@
+//! Why a server cannot be used, and what to do about it.
+
 use leptos::prelude::*;
 
-use super::ServerForm;
+use super::form::ServerForm;
 use crate::state::{App, Problem};
 use crate::ui::widgets::{CopyButton, Notice, Tone, button};
 
 #[component]
 pub fn ProblemNotice(problem: Problem) -> impl IntoView {
     let snippet = |line: String| {
-        view! { <div class="snippet"><code>{line.clone()}</code><CopyButton label="Copy this line" text=move || line.clone() /></div> }
+        view! {
+            <div class="snippet">
+                <code>{line.clone()}</code>
+                <CopyButton label="Copy this line" text=move || line.clone() />
+            </div>
+        }
     };
     view! {
         <Notice tone=Tone::Error>
@@ -25,5 +32,11 @@ pub fn trouble_view(problem: Problem) -> AnyView {
         true => view! { <ServerForm token_only=true /> }.into_any(),
         false => button("", "Try again", move || app.discover()),
     };
-    view! { <div class="trouble column"><ProblemNotice problem /> {remedy}</div> }.into_any()
+    view! {
+        <div class="trouble column">
+            <ProblemNotice problem />
+            {remedy}
+        </div>
+    }
+    .into_any()
 }

@@ -1,3 +1,5 @@
+//! How the connection stands, in the header.
+
 use icondata_lu::{LuCircleAlert, LuCircleCheck, LuUnplug};
 use leptos::prelude::*;
 
@@ -16,7 +18,12 @@ pub fn ConnectionStatus() -> impl IntoView {
             Phase::Failed(_) => ("failed", "Connection error", Some(LuCircleAlert)),
         };
         let glyph = icon.map_or_else(|| Spinner().into_any(), |icon| view! { <Icon icon /> }.into_any());
-        view! { <span class=format!("status {tone}") title=word>{glyph}<span class="word">{word}</span></span> }
+        view! {
+            <span class=format!("status {tone}") title=word>
+                {glyph}
+                <span class="word">{word}</span>
+            </span>
+        }
     };
     let version = move || app.catalog().map(|catalog| format!("Agno {}", catalog.version.as_deref().unwrap_or("2")));
     view! {

@@ -1,3 +1,5 @@
+//! The line above the page.
+
 use icondata_lu::{LuActivity, LuInfo, LuLink, LuTriangleAlert};
 use leptos::prelude::*;
 
@@ -26,12 +28,28 @@ pub fn Banners() -> impl IntoView {
             _ => ("banner end input", LuTriangleAlert, format!("A reload interrupts {fragile} of them.")),
         };
         let text = format!("{}. {risk}", count(live.max(fragile), "live chat"));
-        (live + fragile > 0).then(|| view! { <p class=class><Icon icon /><span class="cut">{text}</span></p> })
+        (live + fragile > 0).then(|| {
+            view! {
+                <p class=class>
+                    <Icon icon />
+                    <span class="cut">{text}</span>
+                </p>
+            }
+        })
     };
     view! {
         <div class="banners">
-            {move || about_server().map(|(icon, text)| view! { <p class="banner about" title=text.clone()><Icon icon /><span class="cut">{text.clone()}</span></p> })}
-            {live}
+            {move || {
+                about_server()
+                    .map(|(icon, text)| {
+                        view! {
+                            <p class="banner about" title=text.clone()>
+                                <Icon icon />
+                                <span class="cut">{text.clone()}</span>
+                            </p>
+                        }
+                    })
+            }} {live}
         </div>
     }
 }

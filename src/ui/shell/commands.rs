@@ -3,14 +3,19 @@
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
-use super::palette::{Open, shown};
-use super::pick_recording;
-use crate::state::{App, Focus, Instrument, ListPhase, Listing, Page, Route, SessionList, Theme, is_match};
-use crate::ui::sidebar::search_note;
+use crate::state::{App, Focus, ListPhase, Listing, Route, RunDialog, SessionList, Theme, is_match};
+use crate::ui::pages::PAGES;
+use crate::ui::run::workbench::Shown;
 use crate::ui::widgets::figures::clip;
-use crate::ui::widgets::{aria, note, waiting};
+use crate::ui::widgets::{aria, note, pick_recording, search_note, waiting};
 
 const MAX_SHOWN: usize = 50;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Open {
+    Palette,
+    Shortcuts,
+}
 
 #[derive(Clone, PartialEq)]
 enum Action {
@@ -51,9 +56,8 @@ fn actions(app: App, focus: Option<Focus>) -> Vec<Command> {
         (true, "Keyboard shortcuts", Action::Shortcuts),
     ];
     let command = |kind, label: &str, action| Command { label: label.into(), kind, keywords: String::new(), action };
-    let pages = Page::ALL.map(|page| command("page", page.name(), Action::Go(Route { page, ..app.route.get() })));
+    let pages = PAGES.iter().map(|page| command("page", page.label, Action::Go(app.route.get().on_page(page.address))));
     pages
-        .into_iter()
         .chain(actions.into_iter().filter(|it| it.0).map(|(_, label, action)| command("action", label, action)))
         .collect()
 }
@@ -61,10 +65,10 @@ fn actions(app: App, focus: Option<Focus>) -> Vec<Command> {
 fn perform(action: Action, app: App, focus: Option<Focus>, open: RwSignal<Option<Open>>) -> Option<()> {
     open.set(None);
     match action {
-        Action::Go(route) => app.go(route, false),
+        Action::Go(route) => app.go(route),
         Action::Find => focus?.sought.set(Some(String::new())),
-        Action::Inspect => focus?.instrument.set(Some(Instrument::Inspect(focus?.root()?))),
-        Action::Export => focus?.instrument.set(Some(Instrument::Export(focus?.turn()?))),
+        Action::Inspect => focus?.dialog.set(Some(RunDialog::Inspect(focus?.root()?))),
+        Action::Export => focus?.dialog.set(Some(RunDialog::Export(focus?.turn()?))),
         Action::OpenRecording => pick_recording(),
         Action::PlayDemo => app.play_demo(),
         Action::Sidebar => app.settings.sidebar_collapsed.set(!app.settings.sidebar_collapsed.get()),
@@ -77,14 +81,17 @@ fn perform(action: Action, app: App, focus: Option<Focus>, open: RwSignal<Option
 
 #[component]
 pub fn Commands(open: RwSignal<Option<Open>>, typed: RwSignal<String>) -> impl IntoView {
-    let (app, focus) = (App::get(), shown(expect_context()));
-    let (input, at, inventory) = (NodeRef::<leptos::html::Input>::new(), RwSignal::new(0_usize), app.use_inventory());
+    let app = App::get();
+    let focus = expect_context::<Shown>().focus();
+    let input = NodeRef::<leptos::html::Input>::new();
+    let at = RwSignal::new(0_usize);
+    let inventory = app.use_inventory();
     Effect::new(move |_| input.get().map(|input| input.focus()));
     let sessions = SessionList::new(Signal::stored(None), typed);
     sessions.keep_current(app);
     Effect::watch(move || typed.track(), move |(), _, _| at.set(0), false);
     let commands = Memo::new(move |_| {
-        let listings = inventory.get().map(|inventory| inventory.listings()).unwrap_or_default();
+        let listings = inventory.value().map(|inventory| inventory.listings()).unwrap_or_default();
         let entities =
             app.catalog().map(|catalog| catalog.entities.clone()).unwrap_or_default().into_iter().map(|entity| {
                 let listing = listings.iter().find(|listing| listing.entity.key == entity.key);
@@ -117,8 +124,16 @@ pub fn Commands(open: RwSignal<Option<Open>>, typed: RwSignal<String>) -> impl I
     };
     let option = move |(index, command): (usize, Command)| {
         view! {
-            <li id=format!("command-{index}") class="item row" role="option" aria-selected=aria(move || at.get() == index) on:click=move |_| choose(index)>
-                <span class="cut" dir="auto">{command.label}</span>
+            <li
+                id=format!("command-{index}")
+                class="item row"
+                role="option"
+                aria-selected=aria(move || at.get() == index)
+                on:click=move |_| choose(index)
+            >
+                <span class="cut" dir="auto">
+                    {command.label}
+                </span>
                 <small class="end">{command.kind}</small>
             </li>
         }
@@ -144,7 +159,9 @@ pub fn Commands(open: RwSignal<Option<Open>>, typed: RwSignal<String>) -> impl I
             bind:value=typed
             on:keydown=on_key
         />
-        <ul id="commands" role="listbox" aria-label="Matches" hidden=is_empty>{move || commands.get().into_iter().enumerate().map(option).collect_view()}</ul>
+        <ul id="commands" role="listbox" aria-label="Matches" hidden=is_empty>
+            {move || commands.get().into_iter().enumerate().map(option).collect_view()}
+        </ul>
         {foot}
     }
 }

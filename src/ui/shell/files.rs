@@ -1,21 +1,16 @@
 //! Files that are picked or dropped: a recording opens, and anything else is attached to the chat.
 
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
 use web_sys::{DragEvent, File, HtmlInputElement};
 
 use crate::browser::files::listed;
 use crate::state::App;
-
-const PICKER: &str = "open-recording";
-
-pub fn pick_recording() {
-    document().get_element_by_id(PICKER).inspect(|input| input.unchecked_ref::<HtmlInputElement>().click());
-}
+use crate::ui::widgets::RECORDING_PICKER;
 
 #[component]
 pub fn FileIntake() -> impl IntoView {
-    let (app, is_over) = (App::get(), RwSignal::new(false));
+    let app = App::get();
+    let is_over = RwSignal::new(false);
     let chat = move || app.sessions.current.get().filter(|_| app.is_chat_shown.get());
     let has_files =
         |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
@@ -50,7 +45,7 @@ pub fn FileIntake() -> impl IntoView {
         }
     };
     view! {
-        <input id=PICKER type="file" hidden aria-label="Open recording" on:change=on_pick />
+        <input id=RECORDING_PICKER type="file" hidden aria-label="Open recording" on:change=on_pick />
         {move || is_over.get().then(|| view! { <p class="drop-hint">{hint()}</p> })}
     }
 }

@@ -1,38 +1,35 @@
 //! The frame of the page.
 
 mod banner;
-pub(super) mod commands;
+mod centre;
+mod commands;
 mod files;
 mod header;
-pub(super) mod palette;
+mod palette;
+mod prefetch;
+mod rail;
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-pub use self::files::pick_recording;
-
-use super::chat::Centre;
-use super::later::{self, EXTRAS};
-use super::sidebar::Sidebar;
-use super::widgets::Resizer;
-use crate::browser::location;
-use crate::state::{App, Deployment, Focus, Mark, Route, Theme};
+use crate::browser::on_demand::on_demand;
+use crate::browser::{focus, location};
+use crate::state::{App, Deployment, Mark, Route, Theme};
+use crate::ui::pages::chat::Sidebar;
+use crate::ui::pages::{PAGES, Page};
+use crate::ui::run::compare::Comparison;
+use crate::ui::run::workbench::Shown;
+use crate::ui::widgets::{Drawer, MESSAGE_BOX, Resizer, when};
 
 const SIDEBAR_WIDTH: i32 = 272;
 
-/// Whether the sidebar is open as a drawer, on a narrow screen.
-#[derive(Clone, Copy)]
-pub struct Drawer(pub RwSignal<bool>);
-
-/// The conversation that was last put on screen, for the keys and commands that act on it.
-#[derive(Clone, Copy)]
-pub struct Shown(pub StoredValue<Option<Focus>>);
+on_demand!(static COMPARISON: fn() -> AnyView, in extras = || Comparison().into_any());
 
 #[component]
 pub fn Shell(deployment: Deployment) -> impl IntoView {
-    later::prefetch(App::provide(deployment));
+    prefetch::prefetch(App::provide(deployment, PAGES.iter().map(|page| page.address).collect()));
     // The first requests go out before the page is built, and are answered meanwhile.
     let has_asked = RwSignal::new(false);
     Timeout::new(0, move || has_asked.set(true)).forget();
@@ -44,7 +41,10 @@ fn Frame() -> impl IntoView {
     let app = App::get();
     let drawer = RwSignal::new(false);
     provide_context(Drawer(drawer));
-    provide_context(Shown(StoredValue::new(None)));
+    provide_context(Shown::default());
+    focus::keep_off_the_body();
+    let page = Memo::new(move |_| app.route.with(|route| route.page));
+    let is_chat = move || page.get() == Route::CHAT;
     Effect::new(move || {
         app.route.track();
         drawer.set(false);
@@ -57,11 +57,12 @@ fn Frame() -> impl IntoView {
         };
         document().document_element().map(|root| root.set_attribute("data-theme", theme))
     });
-    Effect::new(move || document().set_title(&title(app.deployment.get_value().title, app.mark_counts())));
-    let follow_link = move |click: web_sys::MouseEvent| {
-        if let Some(query) = location::clicked_query(&click) {
-            click.prevent_default();
-            app.go(Route::parse(&query), false);
+    Effect::new(move || document().set_title(&title(app, Page::at(page.get()))));
+    // The router follows the link. It may lead to the address that a recording covers.
+    let on_click = move |click: web_sys::MouseEvent| {
+        if location::follows_own_link(&click) {
+            app.close_recording();
+            drawer.set(false);
         }
     };
     Effect::new(move |_| {
@@ -72,16 +73,24 @@ fn Frame() -> impl IntoView {
         };
         drawer.get().then(|| EventListener::new(&document(), "keydown", close))
     });
+    let sidebar_width = move || format!("{}px", app.settings.sidebar_width.get().unwrap_or(SIDEBAR_WIDTH));
     view! {
-        <div class="shell" class:collapsed=app.settings.sidebar_collapsed class:drawer-open=drawer style:--sidebar=move || format!("{}px", app.settings.sidebar_width.get().unwrap_or(SIDEBAR_WIDTH))  on:click=follow_link>
-            <header::Header />
-            <Sidebar />
+        <div class="shell" class:with-sidebar=is_chat class:collapsed=app.settings.sidebar_collapsed class:drawer-open=drawer style:--sidebar=sidebar_width on:click=on_click>
+            <header::Header>
+                <a class="skip button" href="#message" on:click=skip>
+                    {move || if is_chat() && app.sessions.current.with(Option::is_some) { "Skip to the message box" } else { "Skip to the page" }}
+                </a>
+            </header::Header>
+            <rail::Rail />
+            <Show when=is_chat><Sidebar /></Show>
             <div class="scrim" on:click=move |_| drawer.set(false)></div>
             <main inert=drawer>
-                <Resizer label="Width of the sidebar" width=app.settings.sidebar_width usual=SIDEBAR_WIDTH limits=220..=480 toward=1 />
+                <Show when=is_chat>
+                    <Resizer label="Width of the sidebar" width=app.settings.sidebar_width usual=SIDEBAR_WIDTH limits=220..=480 toward=1 />
+                </Show>
                 <banner::Banners />
-                <Centre />
-                {later::when(move || !app.compared.with(Vec::is_empty), || Some(EXTRAS.get()?.comparison))}
+                <centre::Centre />
+                {when(move || !app.compared.with(Vec::is_empty), || COMPARISON.get().copied())}
                 <files::FileIntake />
                 <p class="hidden" aria-live="polite">{app.announcement}</p>
             </main>
@@ -89,8 +98,18 @@ fn Frame() -> impl IntoView {
     }
 }
 
-fn title(name: String, counts: [usize; 3]) -> String {
-    let counted = Mark::ALL.iter().zip(counts).filter(|(_, count)| *count > 0);
-    let parts: Vec<_> = counted.map(|(mark, count)| format!("{count} {}", mark.word().to_lowercase())).collect();
-    if parts.is_empty() { name } else { format!("({}) {name}", parts.join(", ")) }
+fn skip(click: web_sys::MouseEvent) {
+    click.prevent_default();
+    let target = document().get_element_by_id(MESSAGE_BOX).or_else(|| document().query_selector("main").ok()?);
+    target.inspect(focus::place_on);
+}
+
+fn title(app: App, page: &Page) -> String {
+    let mut title = app.deployment.get_value().title;
+    if page.address != Route::CHAT {
+        title = format!("{} · {title}", page.label);
+    }
+    let counted = Mark::ALL.iter().zip(app.mark_counts()).filter(|(_, count)| *count > 0);
+    let counts: Vec<_> = counted.map(|(mark, count)| format!("{count} {}", mark.word().to_lowercase())).collect();
+    if counts.is_empty() { title } else { format!("({}) {title}", counts.join(", ")) }
 }

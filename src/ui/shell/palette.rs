@@ -6,12 +6,10 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
 
-use super::Shown;
-
-use crate::browser::pieces::{HAS_FAILED, NOT_LOADED};
-use crate::state::Focus;
-use crate::ui::later::{EXTRAS, pending};
-use crate::ui::widgets::{Dialog, Form, IconButton, facts, note};
+use super::commands::{Commands, Open};
+use crate::browser::on_demand::{HAS_FAILED, NOT_LOADED, on_demand};
+use crate::ui::run::workbench::Shown;
+use crate::ui::widgets::{Dialog, Form, IconButton, facts, note, pending};
 
 const SHORTCUTS: [(&str, &str); 8] = [
     ("Ctrl/⌘ K", "Search and commands"),
@@ -24,20 +22,14 @@ const SHORTCUTS: [(&str, &str); 8] = [
     ("↑ ↓", "Move in the palette"),
 ];
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Open {
-    Palette,
-    Shortcuts,
-}
-
-/// The conversation on screen, if there is one.
-pub fn shown(Shown(shown): Shown) -> Option<Focus> {
-    shown.get_value().filter(|focus| !focus.sought.is_disposed())
-}
+type CommandsView = fn(RwSignal<Option<Open>>, RwSignal<String>) -> AnyView;
+on_demand!(pub static COMMANDS: CommandsView, in extras = |open, typed| view! { <Commands open typed /> }.into_any());
+on_demand!(static SHORTCUT_LIST: fn() -> AnyView, in extras = shortcuts);
 
 #[component]
 pub fn Palette() -> impl IntoView {
-    let (open, conversation) = (RwSignal::new(None), expect_context::<Shown>());
+    let open = RwSignal::new(None);
+    let conversation = expect_context::<Shown>();
     let on_key = move |event: &web_sys::Event| {
         let Some(event) =
             event.dyn_ref::<KeyboardEvent>().filter(|key| (key.ctrl_key() || key.meta_key()) && !key.alt_key())
@@ -45,7 +37,8 @@ pub fn Palette() -> impl IntoView {
             return;
         };
         let is_covered = document().query_selector("dialog[open]").is_ok_and(|dialog| dialog.is_some());
-        let finder = shown(conversation)
+        let finder = conversation
+            .focus()
             .filter(|focus| !is_covered && untrack(|| focus.turn().is_some() && focus.sought.with(Option::is_none)));
         match (event.key().as_str(), finder) {
             ("k", _) => open.set(open.get_untracked().xor(Some(Open::Palette))),
@@ -59,7 +52,12 @@ pub fn Palette() -> impl IntoView {
         .forget();
     let dialog = move || open.get().map(|own| dialog(own, open)).into_any();
     view! {
-        <IconButton icon=LuSearch label="Search and commands" keys="Control+K Meta+K" on_click=move |_| open.set(Some(Open::Palette)) />
+        <IconButton
+            icon=LuSearch
+            label="Search and commands"
+            keys="Control+K Meta+K"
+            on_click=move |_| open.set(Some(Open::Palette))
+        />
         {dialog}
     }
 }
@@ -67,21 +65,28 @@ pub fn Palette() -> impl IntoView {
 fn dialog(own: Open, open: RwSignal<Option<Open>>) -> AnyView {
     let on_close = move || _ = (open.get_untracked() == Some(own)).then(|| open.set(None));
     let typed = RwSignal::new(String::new());
-    let body = move || match (own, EXTRAS.get()) {
-        (Open::Palette, Some(extras)) => untrack(|| (extras.commands)(open, typed)),
-        (Open::Shortcuts, Some(extras)) => (extras.shortcuts)(),
-        (_, None) if HAS_FAILED.get() => note(NOT_LOADED),
-        // What is typed meanwhile would otherwise go to the composer, and be sent.
-        (Open::Palette, None) => {
-            view! { <input aria-label="Search and commands" autofocus bind:value=typed /> }.into_any()
-        }
-        (Open::Shortcuts, None) => pending(),
+    let body = move || {
+        let view = match own {
+            Open::Palette => COMMANDS.get().map(|commands| untrack(|| commands(open, typed))),
+            Open::Shortcuts => SHORTCUT_LIST.get().map(untrack),
+        };
+        view.unwrap_or_else(|| match own {
+            _ if HAS_FAILED.get() => note(NOT_LOADED),
+            // What is typed meanwhile would otherwise go to the composer, and be sent.
+            Open::Palette => view! { <input aria-label="Search and commands" autofocus bind:value=typed /> }.into_any(),
+            Open::Shortcuts => pending(),
+        })
     };
     let (title, form) =
         if own == Open::Palette { ("Search and commands", Form::Palette) } else { ("Keyboard shortcuts", Form::Small) };
-    view! { <Dialog title form on_close>{body}</Dialog> }.into_any()
+    view! {
+        <Dialog title form on_close>
+            {body}
+        </Dialog>
+    }
+    .into_any()
 }
 
-pub fn shortcuts() -> AnyView {
+fn shortcuts() -> AnyView {
     facts(SHORTCUTS.map(|(keys, what)| (keys, what.to_owned())).into())
 }

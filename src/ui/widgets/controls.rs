@@ -7,7 +7,12 @@ use super::{Icon, Spinner};
 
 pub fn button(class: &'static str, label: impl Into<String>, act: impl Fn() + 'static) -> AnyView {
     fn build(class: &'static str, label: String, act: Box<dyn Fn()>) -> AnyView {
-        view! { <button type="button" class=class on:click=move |_| act()>{label}</button> }.into_any()
+        view! {
+            <button type="button" class=class on:click=move |_| act()>
+                {label}
+            </button>
+        }
+        .into_any()
     }
     build(class, label.into(), Box::new(act))
 }
@@ -27,12 +32,23 @@ pub fn note(text: impl Into<String>) -> AnyView {
 }
 
 pub fn waiting(text: &'static str) -> AnyView {
-    view! { <p class="empty row"><Spinner />{text}</p> }.into_any()
+    view! {
+        <p class="empty row">
+            <Spinner />
+            {text}
+        </p>
+    }
+    .into_any()
 }
 
 /// Names and values, without those that have no value.
 pub fn facts(facts: Vec<(&'static str, String)>) -> AnyView {
-    let row = |(name, value): (&'static str, String)| view! { <dt>{name}</dt><dd dir="auto">{value}</dd> };
+    let row = |(name, value): (&'static str, String)| {
+        view! {
+            <dt>{name}</dt>
+            <dd dir="auto">{value}</dd>
+        }
+    };
     view! { <dl class="facts">{facts.into_iter().filter(|(_, value)| !value.is_empty()).map(row).collect_view()}</dl> }
         .into_any()
 }

@@ -1,3 +1,5 @@
+//! A button that copies text, and says whether it did.
+
 use icondata_lu::{LuCheck, LuCopy, LuX};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;

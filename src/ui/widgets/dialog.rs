@@ -1,3 +1,5 @@
+//! A modal dialog.
+
 use icondata_lu::LuX;
 use leptos::html;
 use leptos::prelude::*;
@@ -72,7 +74,9 @@ pub fn Dialog(
                 <h2 class="cut">{title.clone()}</h2>
                 <IconButton icon=LuX label="Close" on_click=move |_| on_close.run(()) />
             </div>
-            <div class="dialog-body" tabindex=(form == Form::Wide).then_some("0")>{children()}</div>
+            <div class="dialog-body" tabindex=(form == Form::Wide).then_some("0")>
+                {children()}
+            </div>
         </dialog>
     }
 }

@@ -1,3 +1,5 @@
+//! How long something has run, counted while it does.
+
 use leptos::prelude::*;
 
 use super::figures::{duration, whole_seconds};

@@ -1,3 +1,5 @@
+//! The initial that stands for an agent, team or workflow.
+
 use leptos::prelude::*;
 
 use crate::agno::entity::Kind;

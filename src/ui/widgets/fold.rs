@@ -1,3 +1,5 @@
+//! Content that opens and closes.
+
 use icondata_lu::LuChevronRight;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -16,7 +18,11 @@ pub fn aria(state: impl Fn() -> bool + Send + Sync + 'static) -> impl Fn() -> &'
 /// Turns with the `aria-expanded` of its button.
 #[component]
 pub fn Chevron() -> impl IntoView {
-    view! { <span class="chevron"><Icon icon=LuChevronRight /></span> }
+    view! {
+        <span class="chevron">
+            <Icon icon=LuChevronRight />
+        </span>
+    }
 }
 
 /// The body of a fold. It is mounted only while it can be seen.
@@ -35,7 +41,9 @@ pub fn Folded(#[prop(into)] open: Signal<bool>, children: ChildrenFn) -> impl In
     Effect::watch(move || open.get(), on_toggle, false);
     view! {
         <Show when=move || open.get() || lingers.get()>
-            <div class="fold-body" class:closing=move || !open.get()>{children()}</div>
+            <div class="fold-body" class:closing=move || !open.get()>
+                {children()}
+            </div>
         </Show>
     }
 }

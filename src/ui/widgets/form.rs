@@ -55,7 +55,16 @@ impl Attempt {
         let field = field.into();
         self.fields.update_value(|fields| fields.push(field.clone()));
         let text = move || self.about(|other| other == field);
-        (move || text().map(|why| view! { <p class="mistake verbatim" role="alert">{why}</p> })).into_any()
+        (move || {
+            text().map(|why| {
+                view! {
+                    <p class="mistake verbatim" role="alert">
+                        {why}
+                    </p>
+                }
+            })
+        })
+        .into_any()
     }
 
     /// The failure that belongs to no field.
@@ -87,33 +96,70 @@ pub fn Field(
     #[prop(optional, into)] hint: String,
     #[prop(optional)] control: Control,
 ) -> impl IntoView {
-    let (attempt, id) = (expect_context::<Attempt>(), uuid());
-    let (own, field) = (id.clone(), StoredValue::new(name.clone()));
+    let attempt = expect_context::<Attempt>();
+    let id = uuid();
+    let own = id.clone();
+    let field = StoredValue::new(name.clone());
     let invalid = aria(move || field.with_value(|field| attempt.has_mistake(field)));
     let control = match control {
-        Control::Lines => view! { <textarea id=own rows="4" aria-invalid=invalid bind:value=value></textarea> }.into_any(),
+        Control::Lines => {
+            view! { <textarea id=own rows="4" aria-invalid=invalid bind:value=value></textarea> }.into_any()
+        }
         Control::Growing => {
             let submit_on_enter = |event: web_sys::KeyboardEvent| {
                 if event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
                     event.prevent_default();
-                    let _ = event_target::<web_sys::HtmlTextAreaElement>(&event).form().map(|form| form.request_submit());
+                    let _ =
+                        event_target::<web_sys::HtmlTextAreaElement>(&event).form().map(|form| form.request_submit());
                 }
             };
-            view! { <textarea id=own class="growing" rows="1" spellcheck="false" aria-invalid=invalid bind:value=value on:keydown=submit_on_enter></textarea> }.into_any()
+            view! {
+                <textarea
+                    id=own
+                    class="growing"
+                    rows="1"
+                    spellcheck="false"
+                    aria-invalid=invalid
+                    bind:value=value
+                    on:keydown=submit_on_enter
+                ></textarea>
+            }
+            .into_any()
         }
         Control::Choice(options) => {
             let option = |(own, label): (String, String)| {
                 let this = own.clone();
-                view! { <option prop:selected=move || value.with(|value| *value == this) value=own>{label}</option> }
+                view! {
+                    <option prop:selected=move || value.with(|value| *value == this) value=own>
+                        {label}
+                    </option>
+                }
             };
             let options = options.into_iter().map(option).collect_view();
-            view! { <select id=own aria-invalid=invalid on:change=move |event| value.set(event_target_value(&event))>{options}</select> }.into_any()
+            view! {
+                <select id=own aria-invalid=invalid on:change=move |event| value.set(event_target_value(&event))>
+                    {options}
+                </select>
+            }
+            .into_any()
         }
-        line => view! { <input id=own readonly=matches!(line, Control::Fixed) spellcheck="false" aria-invalid=invalid bind:value=value /> }.into_any(),
+        line => view! {
+            <input
+                id=own
+                readonly=matches!(line, Control::Fixed)
+                spellcheck="false"
+                aria-invalid=invalid
+                bind:value=value
+            />
+        }
+        .into_any(),
     };
     view! {
         <div class="field">
-            <span class="row wrap"><label for=id>{label}</label><small>{hint}</small></span>
+            <span class="row wrap">
+                <label for=id>{label}</label>
+                <small>{hint}</small>
+            </span>
             {control}
             {attempt.mistake(name)}
         </div>
@@ -122,5 +168,10 @@ pub fn Field(
 
 #[component]
 pub fn Check(label: &'static str, value: RwSignal<bool>) -> impl IntoView {
-    view! { <label class="check"><input type="checkbox" bind:checked=value />{label}</label> }
+    view! {
+        <label class="check">
+            <input type="checkbox" bind:checked=value />
+            {label}
+        </label>
+    }
 }

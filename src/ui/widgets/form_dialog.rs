@@ -73,7 +73,11 @@ pub fn FormDialog(
     let submit_button = move || {
         let class = if intent == Intent::Destroy { "danger" } else { "main" };
         let is_hidden = move || action.get().is_empty();
-        view! { <button class=class hidden=is_hidden aria-disabled=aria(move || attempt.is_busy.get())>{action}</button> }
+        view! {
+            <button class=class hidden=is_hidden aria-disabled=aria(move || attempt.is_busy.get())>
+                {action}
+            </button>
+        }
     };
     let actions = move || match is_leaving.get() {
         true => view! {

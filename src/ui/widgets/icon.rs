@@ -1,3 +1,5 @@
+//! Icons, and buttons that are only an icon.
+
 use leptos::prelude::*;
 use web_sys::MouseEvent;
 
@@ -40,7 +42,11 @@ fn icon_button(
             aria-expanded=move || expanded.map(|is_expanded| is_expanded.get().to_string())
             aria-keyshortcuts=keys
             aria-disabled=move || is_disabled().then_some("true")
-            on:click=move |event| if !is_disabled() { on_click(event) }
+            on:click=move |event| {
+                if !is_disabled() {
+                    on_click(event)
+                }
+            }
         >
             <Icon icon />
         </button>

@@ -1,3 +1,5 @@
+//! A warning or an error in a box.
+
 use icondata_lu::{LuCircleAlert, LuTriangleAlert};
 use leptos::prelude::*;
 

@@ -1,3 +1,5 @@
+//! A long list that is mounted a part at a time.
+
 use std::hash::Hash;
 
 use leptos::prelude::*;

@@ -1,3 +1,5 @@
+//! The edge by which a column is resized.
+
 use std::ops::RangeInclusive;
 
 use leptos::prelude::*;

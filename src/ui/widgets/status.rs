@@ -1,3 +1,5 @@
+//! The icon, word and colour of each status.
+
 use icondata_lu::{LuBan, LuCheck, LuCircleAlert, LuCirclePause, LuCircleStop, LuClock, LuTriangleAlert, LuUnplug};
 use leptos::prelude::*;
 
@@ -66,7 +68,11 @@ pub fn Spinner() -> impl IntoView {
 pub fn StatusIcon(#[prop(into)] look: Signal<Look>) -> impl IntoView {
     move || {
         let look = look.get();
-        view! { <span class=format!("status {}", look.tone) role="img" aria-label=look.word title=look.word>{look.glyph()}</span> }
+        view! {
+            <span class=format!("status {}", look.tone) role="img" aria-label=look.word title=look.word>
+                {look.glyph()}
+            </span>
+        }
     }
 }
 

@@ -1,3 +1,5 @@
+//! Tabs that work by keyboard.
+
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
@@ -15,7 +17,8 @@ pub fn Tabs<T: Copy + PartialEq + Send + Sync + 'static>(
     count: Callback<(T,), usize>,
     #[prop(into)] panel: Callback<(T,), AnyView>,
 ) -> impl IntoView {
-    let (panel_id, tabs) = (StoredValue::new(uuid()), StoredValue::new(tabs));
+    let panel_id = StoredValue::new(uuid());
+    let tabs = StoredValue::new(tabs);
     let chosen = Memo::new(move |_| chosen.get());
     let tab = move |(tab, name): (T, &'static str)| {
         let count = Memo::new(move |_| count.run((tab,)));
@@ -37,8 +40,15 @@ pub fn Tabs<T: Copy + PartialEq + Send + Sync + 'static>(
     };
     let name = move || tabs.with_value(|tabs| tabs.iter().find(|(tab, _)| *tab == chosen.get()).map(|(_, name)| *name));
     view! {
-        <div class="tabs" role="tablist" on:keydown=|event| _ = move_on_arrow(&event)>{tabs.get_value().into_iter().map(tab).collect_view()}</div>
-        <div class="tab-panel" role="tabpanel" id=panel_id.get_value() aria-label=name>{move || { let tab = chosen.get(); untrack(|| panel.run((tab,))) }}</div>
+        <div class="tabs" role="tablist" on:keydown=|event| _ = move_on_arrow(&event)>
+            {tabs.get_value().into_iter().map(tab).collect_view()}
+        </div>
+        <div class="tab-panel" role="tabpanel" id=panel_id.get_value() aria-label=name>
+            {move || {
+                let tab = chosen.get();
+                untrack(|| panel.run((tab,)))
+            }}
+        </div>
     }
 }
 

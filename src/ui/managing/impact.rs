@@ -1,0 +1,158 @@
+//! What a change would stop, said before it is made.
+
+use leptos::prelude::*;
+
+use super::CurrentInventory;
+use super::saving::{save, users_now};
+use crate::agno::component;
+use crate::agno::entity::Entity;
+use crate::agno::manage::{self, ManagedState, User};
+use crate::state::{App, Holders};
+use crate::ui::widgets::{Attempt, FormDialog, Intent, Notice, Tone, not_loaded};
+
+const FINDING_USERS: &str = "Finding out what uses it";
+const SESSIONS_STAY: &str = "Past sessions stay on the server.";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    Disable,
+    Delete,
+}
+
+fn user_list<'a>(heading: &'static str, users: impl Iterator<Item = &'a User>) -> AnyView {
+    let row = |user: &User| {
+        let through = (!user.through.is_empty()).then(|| format!(" through {}", user.through.join(", ")));
+        view! {
+            <li dir="auto">
+                <b>{user.name.clone()}</b>
+                <span class="muted">{through}</span>
+            </li>
+        }
+    };
+    let rows = users.map(row).collect_view();
+    (!rows.is_empty())
+        .then(|| {
+            view! {
+                <p>{heading}</p>
+                <ul class="affected" aria-label=heading>
+                    {rows}
+                </ul>
+            }
+        })
+        .into_any()
+}
+
+fn affected(users: &[User]) -> AnyView {
+    let stopping = user_list("These will not run:", users.iter().filter(|user| user.stops));
+    let losing = user_list("These will run without its tools:", users.iter().filter(|user| !user.stops));
+    (stopping, losing).into_any()
+}
+
+/// Asks before a server or a remote agent is disabled or deleted.
+pub fn ending_dialog(ending: Ending, name: &str, state: ManagedState, on_close: Callback<()>) -> AnyView {
+    let app = App::get();
+    let attempt = Attempt::default();
+    let (verb, call) = match ending {
+        Ending::Disable => ("Disable", state.enable(false)),
+        Ending::Delete => ("Delete", state.delete()),
+    };
+    let users = app.read(move || Some(state.clone()), move |_, state| async move { users_now(app, &state).await });
+    let action = Signal::derive(move || if users.value().is_some() { verb } else { "" });
+    let on_submit = Callback::new(move |()| attempt.run(save(app, call.clone(), on_close)));
+    let body = move || match users.value()? {
+        users if users.is_empty() => Some(view! { <p>"No agent, team or workflow uses it."</p> }.into_any()),
+        users => Some(affected(&users)),
+    };
+    view! {
+        <FormDialog title=format!("{verb} {name}?") action intent=Intent::Destroy attempt on_submit on_close>
+            {not_loaded(users, FINDING_USERS)}
+            {body}
+            {(ending == Ending::Delete).then(|| view! { <p class="muted">{SESSIONS_STAY}</p> })}
+        </FormDialog>
+    }
+    .into_any()
+}
+
+pub fn delete_stored_dialog(entity: &Entity, on_close: Callback<()>) -> AnyView {
+    let app = App::get();
+    let inventory = CurrentInventory::get().get_untracked();
+    let attempt = Attempt::default();
+    let is_managed = inventory.managed.is_ok();
+    let keeps_former_members = inventory.catalog.is_v3() && !is_managed;
+    let id = entity.key.id.clone();
+    let call = if is_managed { manage::delete_stored(&id) } else { component::delete(&id) };
+    let holders = app.read(
+        move || Some(id.clone()),
+        move |_, id| {
+            let inventory = inventory.clone();
+            async move { app.holders_of(&id, &inventory).await }
+        },
+    );
+    let can_delete =
+        move |holders: &Holders| holders.current.is_empty() && (holders.former.is_empty() || !keeps_former_members);
+    let action = Signal::derive(move || if holders.value().as_ref().is_some_and(can_delete) { "Delete" } else { "" });
+    let on_submit = Callback::new(move |()| attempt.run(save(app, call.clone(), on_close)));
+    let body = move || {
+        let Holders { current, former } = holders.value()?;
+        let former = former.join(", ");
+        let sentence = if !current.is_empty() {
+            return Some(user_list("It cannot be deleted while these use it:", current.iter()));
+        } else if former.is_empty() {
+            format!("No team or workflow uses it. {SESSIONS_STAY}")
+        } else if keeps_former_members {
+            format!(
+                "AgentOS will not delete it while an earlier version of {former} has it as a member. \
+                Delete that first, or use the management API, which can."
+            )
+        } else {
+            format!("Earlier versions of {former} have it as a member, and will no longer run. {SESSIONS_STAY}")
+        };
+        Some(view! { <p>{sentence}</p> }.into_any())
+    };
+    view! {
+        <FormDialog title=format!("Delete {}?", entity.name) action intent=Intent::Destroy attempt on_submit on_close>
+            {not_loaded(holders, FINDING_USERS)}
+            {body}
+        </FormDialog>
+    }
+    .into_any()
+}
+
+/// Shown in a form whose edit would stop something. The same edit goes through when it is submitted again.
+#[derive(Clone, Copy, Default)]
+pub struct Warning(RwSignal<Option<(Vec<User>, String)>>);
+
+impl Warning {
+    /// Whether there is anyone to warn of.
+    pub fn raise(self, users: Vec<User>, cause: String) -> bool {
+        let is_needed = !users.is_empty();
+        self.0.try_set(is_needed.then_some((users, cause)));
+        is_needed
+    }
+
+    pub fn is_raised(self) -> bool {
+        self.0.with(Option::is_some)
+    }
+
+    pub fn action(self) -> Signal<&'static str> {
+        Signal::derive(move || if self.is_raised() { "Save anyway" } else { "Save" })
+    }
+
+    /// `watch` reads every field, since a warning is about one edit.
+    pub fn view(self, watch: impl Fn() + 'static) -> AnyView {
+        Effect::new(move || {
+            watch();
+            self.0.set(None);
+        });
+        let notice = move || {
+            let (users, cause) = self.0.get()?;
+            Some(view! {
+                <Notice tone=Tone::Error>
+                    <p>{cause}</p>
+                    {affected(&users)}
+                </Notice>
+            })
+        };
+        notice.into_any()
+    }
+}

@@ -1,0 +1,98 @@
+//! JSON as a tree. A level is read when it is shown, and a long one a page at a time.
+
+use leptos::prelude::*;
+
+use super::PlainText;
+use crate::json::{JsonBuf, Shape};
+use crate::markdown::{Content, detect};
+use crate::ui::widgets::figures::{count, number};
+use crate::ui::widgets::{Chevron, aria};
+
+const OPEN_DEPTH: usize = 2;
+const MAX_DEPTH: usize = 40;
+const PAGE: usize = 100;
+/// Below the top, a longer list starts folded.
+const OPEN_CHILDREN: usize = 20;
+const INLINE_BYTES: usize = 300;
+
+#[component]
+pub fn JsonTree(value: JsonBuf) -> impl IntoView {
+    view! {
+        <div class="json" dir="ltr">
+            {node(None, value, 0)}
+        </div>
+    }
+}
+
+fn node(key: Option<String>, value: JsonBuf, depth: usize) -> AnyView {
+    let label = key.map(|key| view! { <span class="json-key">{key}</span> }.into_any());
+    let leaf = |class, text: String| view! { <span class=class>{text}</span> }.into_any();
+    let long = |text| {
+        view! {
+            <div class="json-long">
+                <PlainText text />
+            </div>
+        }
+        .into_any()
+    };
+    let json = value.json();
+    let shown = match json.shape() {
+        Shape::Array | Shape::Object if depth >= MAX_DEPTH => long(json.raw().to_owned()),
+        Shape::Array | Shape::Object => return branch(label, &value, depth, false),
+        Shape::String => {
+            let text = json.text();
+            match text.starts_with(['{', '[']).then(|| detect(&text)) {
+                Some(Content::Json(inner)) if depth < MAX_DEPTH => return branch(label, &inner, depth, true),
+                _ if text.len() > INLINE_BYTES => long(text),
+                _ => leaf("json-string", format!("\"{text}\"")),
+            }
+        }
+        Shape::Number => leaf("json-number", json.raw().to_owned()),
+        Shape::Bool | Shape::Null => leaf("json-word", json.raw().to_owned()),
+    };
+    view! { <div class="json-leaf">{label} {shown}</div> }.into_any()
+}
+
+fn branch(label: Option<AnyView>, value: &JsonBuf, depth: usize, is_in_string: bool) -> AnyView {
+    let children = value.children();
+    let total = children.len();
+    let (brackets, noun) = if value.json().shape() == Shape::Array { ("[ ]", "item") } else { ("{ }", "key") };
+    let summary = format!("{}{}", count(total, noun), if is_in_string { ", in a string" } else { "" });
+    let summary = view! {
+        {label}
+        <span class="json-word">{brackets}</span>
+        <small>{summary}</small>
+    };
+    if total == 0 {
+        return view! { <div class="json-leaf">{summary}</div> }.into_any();
+    }
+    let open = RwSignal::new(!is_in_string && (depth == 0 || (depth < OPEN_DEPTH && total <= OPEN_CHILDREN)));
+    let children = StoredValue::new(children);
+    let shown = RwSignal::new(PAGE.min(total));
+    let child = move |at: usize| {
+        let (key, value) = children.with_value(|children| children[at].clone());
+        node(Some(key.unwrap_or_else(|| at.to_string())), value, depth + 1)
+    };
+    view! {
+        <button
+            type="button"
+            class="json-branch"
+            aria-expanded=aria(move || open.get())
+            on:click=move |_| open.set(!open.get())
+        >
+            <Chevron />
+            {summary}
+        </button>
+        <Show when=move || open.get()>
+            <div class="json-children">
+                <For each=move || 0..shown.get() key=|at| *at children=child />
+                <Show when=move || shown.get() != total>
+                    <button type="button" class="quiet" on:click=move |_| shown.set(total.min(shown.get() + PAGE))>
+                        {move || format!("Show more ({} left)", number((total - shown.get()) as u64))}
+                    </button>
+                </Show>
+            </div>
+        </Show>
+    }
+    .into_any()
+}

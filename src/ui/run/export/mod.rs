@@ -1,0 +1,115 @@
+//! Saves a run or a session, after showing what the file will hold.
+
+use leptos::prelude::*;
+
+use crate::agno::error::ApiError;
+use crate::agno::export::Included;
+use crate::agno::secret::without_token;
+use crate::agno::slug::slug;
+use crate::browser::files::{download, download_blob, gather};
+use crate::model::{Recorded, RunFile, TurnId};
+use crate::state::{Archive, Chat};
+use crate::ui::run::process::Directory;
+use crate::ui::widgets::figures::count;
+use crate::ui::widgets::{Attempt, Check, Control, Field, FormDialog, Intent};
+
+const FORMS: [(&str, &str); 3] = [
+    ("run", "This run, as a recording"),
+    ("session", "The whole session, as a recording"),
+    ("markdown", "The whole session, as Markdown"),
+];
+
+pub fn export_dialog(turn: TurnId, on_close: Callback<()>) -> AnyView {
+    let chat = Chat::get();
+    let directory = Directory::get();
+    let attempt = Attempt::default();
+    let Some(archive) = Archive::find().map(StoredValue::new_local) else { return ().into_any() };
+    let form = RwSignal::new("run".to_owned());
+    let system_prompts = RwSignal::new(false);
+    let attachments = RwSignal::new(false);
+    let is_markdown = Memo::new(move |_| form.get() == "markdown");
+    let turns = move || if form.get() == "run" { vec![turn] } else { chat.turns(<[_]>::to_vec) };
+    let contents = move || {
+        let recorded: Vec<_> = turns().into_iter().map(|turn| archive.get_value().peek(turn)).collect();
+        let events: usize = recorded.iter().map(|turn| turn.log.borrow().entries().len()).sum();
+        let stored = recorded.iter().filter(|turn| !turn.is_watched()).count();
+        let lines = [
+            Some(format!(
+                "{}, with the answers, reasoning, and tools' arguments and results",
+                count(recorded.len(), "message")
+            )),
+            (!is_markdown.get()).then(|| "Session state, user id, and files that tools made".into()),
+            (!is_markdown.get() && events > 0).then(|| format!("{}, with arrival times", count(events, "event"))),
+            (!is_markdown.get() && stored > 0)
+                .then(|| format!("The server's stored rows for {}", count(stored, "run"))),
+        ];
+        lines.into_iter().flatten().map(|line| view! { <li>{line}</li> }).collect_view()
+    };
+    let on_submit = Callback::new(move |()| {
+        let archive = archive.get_value();
+        let turns = turns();
+        let prompt = chat.peek(|all| turns.first().map(|turn| without_token(&all[*turn].prompt, &archive.token())));
+        let first = prompt.map(|prompt| slug(&prompt.chars().take(48).collect::<String>()));
+        let name = first.filter(|name| !name.is_empty()).unwrap_or_else(|| "run".into());
+        if is_markdown.get() {
+            download(
+                &format!("{name}.md"),
+                without_token(&chat.peek(|all| all.to_markdown()), &archive.token()).as_bytes(),
+            );
+            return on_close.run(());
+        }
+        let included = Included { system_prompts: system_prompts.get(), attachments: attachments.get() };
+        let mcp_tools = chat.peek(|all| all.mcp_tools(&turns, &directory.server_of()));
+        attempt.run(async move {
+            let at_hand: Vec<_> = turns.iter().map(|turn| archive.peek(*turn)).collect();
+            let needs_rows = included.system_prompts || !at_hand.iter().all(Recorded::is_watched);
+            let turns = if needs_rows { archive.fetch(&turns).await? } else { at_hand };
+            let file = RunFile { turns, mcp_tools, ..RunFile::default() };
+            let watched = || file.turns.iter().filter(|turn| turn.is_watched()).count();
+            let watched_before = watched();
+            let blob = gather(file.write(included, &archive.token())).await.ok_or(ApiError::TooLarge)?;
+            let refusal = match RunFile::check_size(blob.size()) {
+                Ok(()) if watched() < watched_before => {
+                    Some("Its events made way for newer ones just now. Save again.".into())
+                }
+                Ok(()) => (watched_before == 0 && file.turns.iter().all(|turn| turn.rows.is_empty()))
+                    .then(|| "The server has not stored this run, and its events are no longer kept here.".into()),
+                Err(why) => Some(format!("{why} Export single runs, or leave the attachments out.")),
+            };
+            match refusal {
+                Some(why) => _ = attempt.mistakes.try_set(vec![(String::new(), why)]),
+                None => {
+                    download_blob(&format!("{name}.runlane.json"), &blob);
+                    on_close.try_run(());
+                }
+            }
+            Ok(())
+        });
+    });
+    let forms = Control::Choice(FORMS.map(|(value, label)| (value.into(), label.into())).into());
+    view! {
+        <FormDialog title="Export".to_owned() action="Save" intent=Intent::Act attempt on_submit on_close>
+            <Field label="What to save" name="form" value=form control=forms />
+            <div class="markdown export-contents">
+                <b>"The file includes"</b>
+                <ul>{contents}</ul>
+            </div>
+            {move || {
+                (!is_markdown.get())
+                    .then(|| {
+                        view! {
+                            <Check label="Include system prompts" value=system_prompts />
+                            <Check label="Include attachments" value=attachments />
+                            <Show when=move || system_prompts.get()>
+                                <small>
+                                    "Prompts are saved as the model saw them, with any dependencies, memories or knowledge that the server added."
+                                </small>
+                            </Show>
+                        }
+                    })
+            }}
+            <small>"It never includes your token."</small>
+        </FormDialog>
+    }
+    .into_any()
+}

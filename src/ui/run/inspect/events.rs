@@ -1,0 +1,157 @@
+//! The raw stream.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use leptos::prelude::*;
+
+use crate::json::JsonBuf;
+use crate::model::{EventFilter, EventLog, Recorded, RunId};
+use crate::state::{Chat, MAX_LOG_MB};
+use crate::ui::run::content::{JsonTree, PlainText};
+use crate::ui::widgets::figures::{clip, count, number};
+use crate::ui::widgets::{Chevron, CopyButton, Folded, Paged, aria, note, search_box, tag, ticking_now};
+
+#[derive(Clone, Copy)]
+struct Log {
+    log: StoredValue<Rc<RefCell<EventLog>>, LocalStorage>,
+    /// How many events it has. It changes twice a second at most.
+    length: Memo<usize>,
+    start: f64,
+}
+
+impl Log {
+    fn read<T: Default>(self, read: impl FnOnce(&EventLog) -> Option<T>) -> T {
+        self.length.track();
+        read(&self.log.get_value().borrow()).unwrap_or_default()
+    }
+}
+
+pub fn view(run: RunId, recorded: Recorded) -> AnyView {
+    let chat = Chat::get();
+    let (turn, member) = chat.peek(|all| (all[run].turn, all[run].parent.map(|_| all[run].name.clone())));
+    let caveat = (!recorded.is_watched()).then(|| {
+        note(format!(
+            "These are the events that the server stored, with whole seconds and mostly without content deltas. The page keeps the last {MAX_LOG_MB} MB of those that it watches."
+        ))
+    });
+    let log = StoredValue::new_local(if recorded.is_watched() {
+        recorded.log
+    } else {
+        Rc::new(recorded.stored_events().into())
+    });
+    let length = Memo::new(move |_| {
+        if chat.outline(turn, |all| all.root(turn).status.is_active()) {
+            ticking_now();
+        }
+        log.get_value().borrow().entries().len()
+    });
+    let log = Log { log, length, start: recorded.started_at };
+    let words = RwSignal::new(String::new());
+    let kind = RwSignal::new(String::new());
+    let agent = RwSignal::new(member.unwrap_or_default());
+    let groups = Memo::new(move |_| {
+        log.read(|log| Some(log.filter(&EventFilter { kind: kind.get(), agent: agent.get(), words: words.get() })))
+    });
+    let kinds =
+        Memo::new(move |_| log.read(|log| Some(distinct(log.groups().iter().map(|group| log.head(group).1.name())))));
+    let agents =
+        Memo::new(move |_| log.read(|log| Some(distinct(log.speakers().iter().map(|speaker| speaker.name.as_str())))));
+    view! {
+        {caveat}
+        <div class="row wrap toolbar">
+            {search_box("Search events", "Search events", words)} {choice("Kind", "All kinds", kinds, kind)}
+            {choice("Agent", "All agents", agents, agent)}
+            <small>
+                {move || format!("{} of {}", count(groups.with(Vec::len), "row"), count(length.get(), "event"))}
+            </small>
+        </div>
+        <div class="events">
+            <Paged items=groups page=60 item=move |at| group_view(log, at) />
+        </div>
+    }
+    .into_any()
+}
+
+fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut found: Vec<String> = Vec::new();
+    for name in names.filter(|name| !name.is_empty()) {
+        found.extend(found.iter().all(|known| known != name).then(|| name.into()));
+    }
+    found
+}
+
+fn choice(label: &'static str, all: &'static str, options: Memo<Vec<String>>, chosen: RwSignal<String>) -> AnyView {
+    let option = move |name: String| {
+        view! {
+            <option selected=name == chosen.get_untracked() value=name.clone()>
+                {name.clone()}
+            </option>
+        }
+    };
+    view! {
+        <select aria-label=label on:change=move |event| chosen.set(event_target_value(&event))>
+            <option value="">{all}</option>
+            {move || options.get().into_iter().map(option).collect_view()}
+        </select>
+    }
+    .into_any()
+}
+
+fn group_view(log: Log, at: usize) -> AnyView {
+    let entries = Memo::new(move |_| log.read(|log| Some(log.groups().get(at)?.entries.clone())));
+    let text = move || log.read(|log| log.groups().get(at)?.text.clone().map(Some));
+    let speaker = log.read(|log| Some(log.speakers()[log.groups().get(at)?.speaker].name.clone()));
+    let Some(first) = entries.with_untracked(|entries| entries.first().copied()) else { return ().into_any() };
+    if text().is_none() {
+        return row(log, first, view! { <small class="cut">{speaker}</small> }.into_any(), None);
+    }
+    let words = move || log.read(|log| Some(clip(log.groups().get(at)?.text.as_ref()?, 160)));
+    let about = view! {
+        {move || tag("idle", format!("×{}", number(entries.with(Vec::len) as u64)))}
+        <small class="by">{speaker}</small>
+        <span class="cut muted">{words}</span>
+    };
+    let inside = move |()| {
+        let delta = move |entry| row(log, entry, ().into_any(), None);
+        view! {
+            <PlainText text=untrack(text).unwrap_or_default() />
+            <Paged items=entries page=30 item=delta />
+        }
+        .into_any()
+    };
+    row(log, first, about.into_any(), Some(Callback::new(inside)))
+}
+
+/// Open, it shows `inside`, or else the event's data.
+fn row(log: Log, entry: u32, about: AnyView, inside: Option<Callback<(), AnyView>>) -> AnyView {
+    let data = move || untrack(|| log.read(|log| Some(log.entries().get(entry as usize)?.1.data().to_owned())));
+    let (at, name) =
+        untrack(|| log.read(|log| log.entries().get(entry as usize).map(|(at, entry)| (*at, entry.name().to_owned()))));
+    let open = RwSignal::new(false);
+    let body = move || match inside {
+        Some(inside) => inside.run(()),
+        None => view! {
+            <CopyButton label="Copy event" text=data />
+            <JsonTree value=JsonBuf::parse(&data()).unwrap_or_default() />
+        }
+        .into_any(),
+    };
+    view! {
+        <div class="event">
+            <button
+                type="button"
+                class="fold-head"
+                aria-expanded=aria(move || open.get())
+                on:click=move |_| open.set(!open.get())
+            >
+                <Chevron />
+                <small class="run-time">{format!("+{} ms", number((at - log.start) as u64))}</small>
+                <code>{name}</code>
+                {about}
+            </button>
+            <Folded open>{body()}</Folded>
+        </div>
+    }
+    .into_any()
+}

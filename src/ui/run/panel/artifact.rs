@@ -1,0 +1,184 @@
+//! One thing that a run produced, in a list and opened.
+
+use icondata_lu::{LuBraces, LuDownload, LuFile, LuFileText, LuImage, LuLink, LuLocateFixed, LuType};
+use leptos::prelude::*;
+
+use crate::agno::media::{MediaSource, Reference};
+use crate::browser::files::download;
+use crate::markdown::{is_safe_link, render};
+use crate::model::views::{Artifact, ArtifactKind, Body};
+use crate::state::{Chat, Focus};
+use crate::ui::run::content::excerpt::{first_words, one_line};
+use crate::ui::run::content::{Markdown, MediaView, TextView, Thumbnail, ValueView};
+use crate::ui::run::process::RunName;
+use crate::ui::widgets::figures::{clip, size};
+use crate::ui::widgets::{CopyButton, Dialog, Form, Icon, IconButton, Paged, note};
+
+#[component]
+pub fn ArtifactList(artifacts: Memo<Vec<Artifact>>) -> impl IntoView {
+    view! {
+        <Paged items=artifacts page=20 item=|artifact| view! { <ArtifactCard artifact /> }.into_any() />
+        <Show when=move || {
+            artifacts.with(Vec::is_empty)
+        }>{note("Tool results, replies, files, images and sources appear here.")}</Show>
+    }
+}
+
+fn describe(kind: ArtifactKind) -> (&'static str, icondata_core::Icon) {
+    match kind {
+        ArtifactKind::Text => ("Text", LuType),
+        ArtifactKind::Markdown => ("Markdown", LuFileText),
+        ArtifactKind::Json => ("JSON", LuBraces),
+        ArtifactKind::File => ("File", LuFile),
+        ArtifactKind::Image => ("Image", LuImage),
+        ArtifactKind::Link => ("Link", LuLink),
+    }
+}
+
+#[component]
+fn ArtifactCard(artifact: Artifact) -> impl IntoView {
+    let chat = Chat::get();
+    let focus = Focus::get();
+    let (title, kind, body) = chat.peek(|all| all.open_artifact(artifact));
+    let (label, icon) = describe(kind);
+    let turn = chat.peek(|all| all[artifact.producer].turn);
+    let is_incomplete = Memo::new(move |_| chat.outline(turn, |all| all.is_incomplete(artifact)));
+    let preview = preview(kind, &body);
+    let actions = actions(kind, &body, &title);
+    let is_large = RwSignal::new(false);
+    let title = StoredValue::new(title);
+    let body = StoredValue::new(body);
+    view! {
+        <article class="artifact" aria-label=title.get_value()>
+            <button type="button" class="artifact-body" aria-haspopup="dialog" on:click=move |_| is_large.set(true)>
+                <span class="hidden">"Open "</span>
+                <span class="row">
+                    <Icon icon />
+                    <b class="cut">{title.get_value()}</b>
+                    <small>{label}</small>
+                    <Show when=move || is_incomplete.get()>
+                        <span class="tag input end">"Incomplete"</span>
+                    </Show>
+                </span>
+                {preview}
+            </button>
+            <div class="row">
+                <button
+                    type="button"
+                    class="quiet producer"
+                    title="Go to its step"
+                    on:click=move |_| focus.go_to(artifact.producer, artifact.part())
+                >
+                    <Icon icon=LuLocateFixed />
+                    <span class="cut">
+                        <RunName run=artifact.producer />
+                    </span>
+                </button>
+                <span class="end row">{actions}</span>
+            </div>
+            <Show when=move || is_large.get()>
+                <Dialog title=title.get_value() form=Form::Wide on_close=move || is_large.set(false)>
+                    {large(kind, body.get_value())}
+                </Dialog>
+            </Show>
+        </article>
+    }
+}
+
+fn preview(kind: ArtifactKind, body: &Body) -> AnyView {
+    let lines = |class, text: String| {
+        view! {
+            <span class=class dir="auto">
+                {text}
+            </span>
+        }
+        .into_any()
+    };
+    match body {
+        Body::Value(value) if kind == ArtifactKind::Markdown => {
+            lines("clamp", first_words(&value.json().start(800), 200))
+        }
+        Body::Value(value) => lines(if kind == ArtifactKind::Json { "clamp mono" } else { "clamp" }, one_line(value)),
+        Body::Link(Reference { url, excerpt, .. }) => {
+            lines("clamp", clip(url.as_ref().or(excerpt.as_ref()).map_or("", |text| text), 200))
+        }
+        Body::Media(media) => match &media.source {
+            MediaSource::Bytes(_) if kind == ArtifactKind::Image => {
+                view! { <Thumbnail media=media.clone() /> }.into_any()
+            }
+            MediaSource::Bytes(bytes) => match media.text() {
+                Some(text) => lines("clamp mono verbatim", clip(text, 200)),
+                None => lines("clamp", format!("{} · {}", media.mime, size(bytes.len()))),
+            },
+            MediaSource::Url(url) => lines("clamp", clip(url, 200)),
+            MediaSource::Stored(_) | MediaSource::Missing => lines("clamp", media.mime.clone()),
+        },
+    }
+}
+
+fn actions(kind: ArtifactKind, body: &Body, title: &str) -> AnyView {
+    let copy = |text: Callback<(), String>| view! { <CopyButton label=format!("Copy {title}") text /> };
+    let save = |save: Callback<()>| view! { <IconButton icon=LuDownload label=format!("Download {title}") on_click=move |_| save.run(()) /> };
+    match body.clone() {
+        Body::Value(value) => {
+            let copied = value.clone();
+            let stem = title.to_owned();
+            let write = move |()| {
+                let (extension, text) = kind.file_of(&value);
+                download(&format!("{stem}.{extension}"), text.as_bytes());
+            };
+            (copy(Callback::new(move |()| copied.json().display())), save(Callback::new(write))).into_any()
+        }
+        Body::Link(Reference { url, excerpt, title }) => {
+            let text = url.or(excerpt).unwrap_or(title);
+            copy(Callback::new(move |()| text.clone())).into_any()
+        }
+        Body::Media(media) => match media.source {
+            MediaSource::Bytes(bytes) => save(Callback::new(move |()| download(&media.name, &bytes))).into_any(),
+            MediaSource::Url(url) => copy(Callback::new(move |()| url.clone())).into_any(),
+            MediaSource::Stored(_) | MediaSource::Missing => ().into_any(),
+        },
+    }
+}
+
+fn large(kind: ArtifactKind, body: Body) -> AnyView {
+    match body {
+        Body::Value(value) if kind == ArtifactKind::Markdown && value.json().raw().len() < 200_000 => {
+            view! { <Markdown nodes=render(&value.json().text()) /> }.into_any()
+        }
+        Body::Value(value) => view! {
+            <div>
+                <ValueView value />
+            </div>
+        }
+        .into_any(),
+        Body::Media(media) => {
+            let text = media.text().map(|text| {
+                view! {
+                    <div>
+                        <TextView text=text.to_owned() />
+                    </div>
+                }
+            });
+            (view! { <MediaView media /> }, text).into_any()
+        }
+        Body::Link(Reference { url, excerpt, .. }) => {
+            let link = url.map(|url| match is_safe_link(&url) {
+                true => view! {
+                    <a href=url.clone() target="_blank" rel="noopener noreferrer">
+                        {url.clone()}
+                    </a>
+                }
+                .into_any(),
+                false => url.into_any(),
+            });
+            view! {
+                <div class="markdown">
+                    <p>{link}</p>
+                    <p class="verbatim">{excerpt}</p>
+                </div>
+            }
+            .into_any()
+        }
+    }
+}

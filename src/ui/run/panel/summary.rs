@@ -1,0 +1,131 @@
+//! How a run went, and what it used.
+
+use leptos::prelude::*;
+
+use crate::model::views::{Issue, Summary};
+use crate::model::{RunId, Status};
+use crate::state::{Chat, Focus};
+use crate::ui::run::content::excerpt::opening_words;
+use crate::ui::run::process::{RunFace, RunName};
+use crate::ui::run::turn::error_text;
+use crate::ui::widgets::figures::{clip, count};
+use crate::ui::widgets::{Look, Paged, RunTime, StatusIcon, StatusTag};
+
+const MAX_ISSUES: usize = 20;
+
+/// Tokens and cost, each after a dot.
+pub fn usage(summary: &Summary) -> String {
+    let cost = summary.cost.map(|cost| {
+        let hundredths_of_cents = (cost * 10_000.0).round() as u64;
+        format!("${}.{:04}", hundredths_of_cents / 10_000, hundredths_of_cents % 10_000)
+    });
+    [
+        summary
+            .tokens
+            .map(|tokens| count(tokens as usize, "token") + if summary.members.is_empty() { "" } else { " in all" }),
+        cost,
+    ]
+    .into_iter()
+    .flatten()
+    .map(|fact| format!(" · {fact}"))
+    .collect()
+}
+
+#[component]
+pub fn RunSummary(run: RunId) -> impl IntoView {
+    let chat = Chat::get();
+    let focus = Focus::get();
+    let turn = chat.peek(|all| all[run].turn);
+    let summary = Memo::new(move |_| chat.outline(turn, |all| all.summary(run)));
+    let members = Memo::new(move |_| summary.get().members);
+    let issues = Memo::new(move |_| summary.get().issues);
+    let look = move |run| Memo::new(move |_| chat.run(run, |run| Look::of_run(&run.status)));
+    let usage_after_time = move |usage: String| match chat.run(run, |run| run.status == Status::Paused) {
+        true => usage.trim_start_matches([' ', '·']).to_owned(),
+        false => usage,
+    };
+    let member = move |run: RunId| {
+        view! {
+            <button type="button" class="line" on:click=move |_| focus.go_to(run, None)>
+                <RunFace run />
+                <span class="cut">
+                    <RunName run />
+                </span>
+                <small class="end">
+                    <RunTime run />
+                </small>
+                <StatusTag look=look(run) />
+            </button>
+        }
+        .into_any()
+    };
+    let issue = move |Issue { is_error, run, part, text }| {
+        let look = if is_error {
+            Look::of_run(&Status::Failed(String::new()))
+        } else {
+            Look::of_run(&Status::Interrupted).called("Warning")
+        };
+        view! {
+            <button type="button" class="line issue" on:click=move |_| focus.go_to(run, part)>
+                <StatusIcon look />
+                <span class="clamp">
+                    <b>
+                        <RunName run />
+                    </b>
+                    " "
+                    {clip(&error_text(&text), 300)}
+                </span>
+            </button>
+        }
+    };
+    let conclusion = Memo::new(move |_| {
+        chat.run(run, |own| (chat.peek(|all| all.conclusion(run)), own.status == Status::Completed))
+    });
+    let conclusion = move || {
+        let (part, is_final) = conclusion.get();
+        let part = part?;
+        let words = opening_words(chat, part, 420);
+        Some(view! {
+            <h3>{if is_final { "Conclusion" } else { "Latest" }}</h3>
+            <button type="button" class="line" on:click=move |_| focus.go_to(run, Some(part))>
+                <span class="clamp conclusion" dir="auto">
+                    {words}
+                </span>
+            </button>
+        })
+    };
+    view! {
+        <section class="box run-summary" aria-label="Summary">
+            <div class="row">
+                <RunFace run />
+                <span class="lines-2">
+                    <b class="cut">
+                        <RunName run />
+                    </b>
+                    <small class="cut">
+                        <RunTime run />
+                        {move || usage_after_time(summary.with(usage))}
+                    </small>
+                </span>
+                <span class="end row">
+                    <StatusTag look=look(run) />
+                </span>
+            </div>
+            {conclusion}
+            <Show when=move || !members.with(Vec::is_empty)>
+                <h3>"Members and steps"</h3>
+                <Paged items=members page=12 item=member />
+            </Show>
+            <Show when=move || !issues.with(Vec::is_empty)>
+                <h3>"Errors and warnings"</h3>
+                {move || issues.get().into_iter().take(MAX_ISSUES).map(issue).collect_view()}
+                {move || {
+                    issues
+                        .with(Vec::len)
+                        .checked_sub(MAX_ISSUES + 1)
+                        .map(|over| view! { <small>{format!("And {} more, in the timeline.", over + 1)}</small> })
+                }}
+            </Show>
+        </section>
+    }
+}

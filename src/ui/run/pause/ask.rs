@@ -1,0 +1,270 @@
+//! The controls for one thing that a run asks.
+
+use leptos::prelude::*;
+
+use super::arguments::Arguments;
+use super::entry::{Entry, Slot};
+use crate::agno::pause::{Ask, AskKind, InputField, OnReject, Question, Subject};
+use crate::browser::ids::uuid;
+use crate::markdown::is_safe_link;
+use crate::ui::widgets::aria;
+
+/// `on_verdict` sends the form at once, where this is all that it asks.
+pub fn view(entry: Entry, on_verdict: Option<Callback<()>>) -> AnyView {
+    let slots = entry.slots.clone();
+    let slot = slots.first().copied().unwrap_or_default();
+    let text_area = |label: &'static str| {
+        view! {
+            <label class="field">
+                <span>{label}</span>
+                <textarea rows="3" bind:value=slot.typed></textarea>
+            </label>
+            {mistake_view(slot)}
+        }
+        .into_any()
+    };
+    let controls = match entry.ask.kind.clone() {
+        AskKind::Confirm => ().into_any(),
+        AskKind::External => text_area("Result"),
+        AskKind::Review { .. } => text_area("Output"),
+        AskKind::Links(links) => links.into_iter().map(link_view).collect_view().into_any(),
+        AskKind::Input(fields) => fields.into_iter().zip(slots).map(field_view).collect_view().into_any(),
+        AskKind::Questions(questions) => questions.into_iter().zip(slots).map(question_view).collect_view().into_any(),
+    };
+    let buttons = buttons(&entry, on_verdict);
+    let (name, heading) = heading(entry.ask);
+    view! {
+        <div class="ask" role="group" aria-label=name>
+            {heading}
+            {controls}
+            {buttons}
+        </div>
+    }
+    .into_any()
+}
+
+fn buttons(entry: &Entry, on_verdict: Option<Callback<()>>) -> AnyView {
+    let Entry { approved, note, is_undecided, .. } = *entry;
+    let takes_verdict = entry.takes_verdict();
+    let button = move |label: &'static str, verdict: bool| {
+        let choose = move |_| {
+            let is_taken_back = !takes_verdict && on_verdict.is_none() && approved.get() == Some(verdict);
+            approved.set((!is_taken_back).then_some(verdict));
+            is_undecided.set(false);
+            on_verdict.inspect(|submit| submit.run(()));
+        };
+        let is_pressed = aria(move || approved.get() == Some(verdict));
+        let pressed = move || on_verdict.is_none().then(&is_pressed);
+        view! {
+            <button type="button" class:main=verdict && on_verdict.is_some() aria-pressed=pressed on:click=choose>
+                {label}
+            </button>
+        }
+        .into_any()
+    };
+    let (no, yes) = match entry.ask.kind {
+        AskKind::Links(_) => ("Decline", Some(button("Continue", true))),
+        _ if takes_verdict => ("Reject", Some(button("Approve", true))),
+        _ => ("Decline", on_verdict.map(|_| view! { <button class="main">"Submit"</button> }.into_any())),
+    };
+    if !takes_verdict && !entry.can_decline {
+        return view! {
+            <div class="row wrap">
+                <small>"This server cannot decline or cancel what a team asks. Agno 3.3 can."</small>
+                <span class="end">{yes}</span>
+            </div>
+        }
+        .into_any();
+    }
+    // Enter in the note must not decide anything.
+    let ignore_enter = |event: web_sys::KeyboardEvent| {
+        if event.key() == "Enter" && !event.is_composing() {
+            event.prevent_default();
+        }
+    };
+    let is_review = matches!(entry.ask.kind, AskKind::Review { .. });
+    let consequence = match entry.ask.subject {
+        Subject::Step { on_reject: OnReject::Cancel, .. } => Some("cancels the workflow"),
+        Subject::Step { on_reject: OnReject::Retry, .. } => Some("runs the step again"),
+        Subject::Step { on_reject: OnReject::GoOn, .. } if is_review => Some("does not stop the workflow"),
+        Subject::Step { on_reject: OnReject::GoOn, .. } => Some("skips this step, and the workflow goes on"),
+        Subject::Tool { .. } => None,
+    };
+    view! {
+        <div class="row wrap verdict">
+            <input
+                aria-label="Note"
+                placeholder=format!("If you {}, say why (optional)", no.to_lowercase())
+                bind:value=note
+                on:keydown=ignore_enter
+            />
+            <span class="end row">{button(no, false)} {yes}</span>
+        </div>
+        {consequence.map(|consequence| view! { <small>{format!("{no} {consequence}.")}</small> })}
+        <Show when=move || is_undecided.get()>
+            <p class="mistake" role="alert">
+                "Choose one of these."
+            </p>
+        </Show>
+    }
+    .into_any()
+}
+
+fn mistake_view(slot: Slot) -> impl IntoView {
+    move || {
+        slot.mistake.get().map(|mistake| {
+            view! {
+                <p class="mistake" role="alert">
+                    {mistake}
+                </p>
+            }
+        })
+    }
+}
+
+fn link_view((url, message): (String, String)) -> AnyView {
+    let link = match is_safe_link(&url) {
+        true => view! {
+            <a href=url.clone() target="_blank" rel="noopener noreferrer">
+                {url.clone()}
+            </a>
+        }
+        .into_any(),
+        false => url.into_any(),
+    };
+    view! {
+        <div class="markdown">
+            <p class="verbatim">{message}</p>
+            <p>{link}</p>
+        </div>
+    }
+    .into_any()
+}
+
+/// The name of what asks, and the words above its controls.
+fn heading(Ask { subject, kind, .. }: Ask) -> (String, AnyView) {
+    match subject {
+        Subject::Step { name, message, .. } => {
+            let message = message.filter(|_| !matches!(kind, AskKind::Questions(_)));
+            let heading = view! {
+                <p>
+                    <b>"Step " <code>{name.clone()}</code></b>
+                </p>
+                {message.map(|text| view! { <p class="verbatim">{text}</p> })}
+            };
+            (name, heading.into_any())
+        }
+        Subject::Tool { call, member, approval_id } => {
+            let (before, after) = match kind {
+                AskKind::Confirm => ("Run ", "?"),
+                AskKind::External => ("Run ", " yourself, and give its result"),
+                AskKind::Links(_) => ("", " needs you to visit a page"),
+                _ => ("", " needs your input"),
+            };
+            let title = match kind {
+                AskKind::Questions(_) => view! { <b>"Questions for you"</b> }.into_any(),
+                _ => view! { <b>{before}<code>{call.name.clone()}</code>{after}</b> }.into_any(),
+            };
+            let heading = view! {
+                <p class="row wrap">
+                    {title} {member.map(|member| view! { <span class="tag agent">{member}</span> })}
+                    {approval_id.map(|_| view! { <small>"The server records this decision"</small> })}
+                </p>
+                {matches!(kind, AskKind::Confirm | AskKind::External).then(|| view! { <Arguments args=call.args /> })}
+            };
+            (call.name, heading.into_any())
+        }
+    }
+}
+
+fn field_view((field, slot): (InputField, Slot)) -> AnyView {
+    let id = uuid();
+    let invalid = aria(move || slot.mistake.get().is_some());
+    let hint = [
+        field.description.clone(),
+        Some(field.type_name.clone()).filter(|name| name != "str"),
+        (field.required == Some(false)).then(|| "optional".into()),
+        field.is_fixed.then(|| "set by the model. A team takes no change to it, so decline if it is wrong".into()),
+    ];
+    let is_unstated = field.required.is_none();
+    let may_be_left_empty = move || {
+        let was_missed = slot.mistake.get().is_some() || slot.is_left_empty.get();
+        is_unstated && was_missed && slot.typed.with(|typed| typed.trim().is_empty())
+    };
+    let control = if field.is_flag() {
+        view! {
+            <select id=id.clone() disabled=field.is_fixed aria-invalid=invalid bind:value=slot.typed>
+                <option value="">"Choose"</option>
+                <option value="true">"Yes"</option>
+                <option value="false">"No"</option>
+            </select>
+        }
+        .into_any()
+    } else if slot.typed.with_untracked(|typed| typed.contains('\n')) {
+        // A one-line field would drop the line breaks of what the model wrote.
+        view! {
+            <textarea
+                id=id.clone()
+                readonly=field.is_fixed
+                rows="4"
+                aria-invalid=invalid
+                bind:value=slot.typed
+            ></textarea>
+        }
+        .into_any()
+    } else {
+        view! { <input id=id.clone() readonly=field.is_fixed aria-invalid=invalid bind:value=slot.typed /> }.into_any()
+    };
+    view! {
+        <div class="field">
+            <span class="row wrap">
+                <label for=id>{field.name}</label>
+                <small>{hint.into_iter().flatten().collect::<Vec<_>>().join(" · ")}</small>
+            </span>
+            {control}
+            {mistake_view(slot)}
+            <Show when=may_be_left_empty>
+                <label class="check">
+                    <input type="checkbox" bind:checked=slot.is_left_empty />
+                    "Leave it empty"
+                </label>
+            </Show>
+        </div>
+    }
+    .into_any()
+}
+
+fn question_view((question, slot): (Question, Slot)) -> AnyView {
+    let group = uuid();
+    let multiple = question.multiple;
+    let option = |(label, description): (String, Option<String>)| {
+        let own = label.clone();
+        let choose = move |event| {
+            slot.mistake.set(None);
+            slot.chosen.update(|chosen| {
+                chosen.retain(|other| multiple && *other != own);
+                chosen.extend(event_target_checked(&event).then(|| own.clone()));
+            });
+        };
+        let is_chosen = slot.chosen.with_untracked(|chosen| chosen.contains(&label));
+        view! {
+            <label class="option">
+                <input
+                    type=if multiple { "checkbox" } else { "radio" }
+                    name=group.clone()
+                    checked=is_chosen
+                    on:change=choose
+                />
+                <span>{label} " " <small>{description}</small></span>
+            </label>
+        }
+    };
+    view! {
+        <fieldset class="question">
+            <legend>{question.text}</legend>
+            {question.options.into_iter().map(option).collect_view()}
+            {mistake_view(slot)}
+        </fieldset>
+    }
+    .into_any()
+}

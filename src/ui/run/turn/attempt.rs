@@ -1,0 +1,36 @@
+//! What a model wrote before it failed and was asked again. It is no part of the answer.
+
+use icondata_lu::LuTriangleAlert;
+use leptos::prelude::*;
+
+use crate::model::PartId;
+use crate::state::{Chat, Focus};
+use crate::ui::run::content::PlainText;
+use crate::ui::widgets::{Chevron, Folded, Icon, aria};
+
+#[component]
+pub fn FailedAttempt(part: PartId, text: String) -> impl IntoView {
+    let open = RwSignal::new(false);
+    Focus::get().open_when_found(part, open);
+    let is_stored = Chat::get().peek(|all| all[all[all[part].run].turn].coarse);
+    let body = move || match text.is_empty() {
+        false => view! { <PlainText text=text.clone() /> }.into_any(),
+        true if is_stored => view! { <i>"The server does not store what it wrote."</i> }.into_any(),
+        true => view! { <i>"It wrote nothing."</i> }.into_any(),
+    };
+    view! {
+        <div class="thinking attempt">
+            <button
+                type="button"
+                class="fold-head"
+                aria-expanded=aria(move || open.get())
+                on:click=move |_| open.set(!open.get())
+            >
+                <Icon icon=LuTriangleAlert />
+                "Failed attempt"
+                <Chevron />
+            </button>
+            <Folded open>{body()}</Folded>
+        </div>
+    }
+}

@@ -1,0 +1,108 @@
+//! One message from the user, and the run that answers it.
+
+mod actions;
+mod attempt;
+mod ending;
+mod parts;
+mod thinking;
+mod tool;
+
+use leptos::prelude::*;
+
+pub use self::actions::InspectButton;
+pub use self::ending::{Badge, error_text};
+use self::parts::Parts;
+pub use self::parts::provide_nested_views;
+pub use self::tool::ToolCard;
+use crate::agno::entity::Kind;
+use crate::model::{Link, RunId, Status, TurnId};
+use crate::state::Chat;
+use crate::ui::run::content::MediaView;
+use crate::ui::run::process::{InnerErrors, RunFace, RunName, TaskList, provide_mcp_groups};
+use crate::ui::widgets::{Look, StatusIcon};
+
+#[component]
+pub fn TurnView(turn: TurnId) -> impl IntoView {
+    let chat = Chat::get();
+    let root = Memo::new(move |_| chat.turn(turn, |turn| turn.root));
+    let (prompt, attachments, is_new) = chat.peek(|all| {
+        (
+            all[turn].prompt.clone(),
+            all[turn].attachments.clone(),
+            !all[turn].coarse && all.root(turn).status.is_active(),
+        )
+    });
+    view! {
+        <article class="turn" class:new=is_new>
+            <div class="prompt">
+                {attachments.into_iter().map(|media| view! { <MediaView media /> }).collect_view()}
+                {(!prompt.is_empty())
+                    .then(|| {
+                        view! {
+                            <p class="bubble" dir="auto">
+                                {prompt}
+                            </p>
+                        }
+                    })}
+            </div>
+            {move || view! { <Reply turn run=root.get() /> }}
+        </article>
+    }
+}
+
+#[component]
+fn Reply(turn: TurnId, run: RunId) -> impl IntoView {
+    let chat = Chat::get();
+    provide_mcp_groups(turn);
+    provide_nested_views();
+    let link = Memo::new(move |_| chat.turn(turn, |turn| turn.link));
+    let look = Memo::new(move |_| {
+        chat.run(run, |run| Look::of_run(if link.get() == Link::Queued { &Status::Queued } else { &run.status }))
+    });
+    let label = chat.peek(|all| match all[run].entity().map(|entity| entity.kind) {
+        Some(Kind::Team) => Some("Team Response"),
+        Some(Kind::Workflow) => Some("Workflow"),
+        _ => None,
+    });
+    let link_note = move || match link.get() {
+        Link::Normal => None,
+        Link::Queued => Some("Queued: four runs already use this browser's connections"),
+        Link::Unconfirmed => Some("No reply. Asking the server whether it arrived…"),
+        Link::Polling => Some("This run cannot be streamed again. It shows when it ends"),
+        Link::Reconnecting => Some("Reconnecting…"),
+        Link::Stopping => Some("Stopping…"),
+    };
+    let is_silent = Memo::new(move |_| {
+        chat.run(run, |run| run.status == Status::Running && run.parts.is_empty()) && link.get() == Link::Normal
+    });
+    view! {
+        <div class="reply" data-run=run.number()>
+            <div class="row reply-head">
+                <RunFace run />
+                <b class="cut">
+                    <RunName run />
+                </b>
+                {label.map(|label| view! { <small>{label}</small> })}
+                <StatusIcon look />
+                {label.map(|_| view! { <InnerErrors run /> })}
+                <InspectButton run />
+            </div>
+            <TaskList run />
+            <Parts run />
+            <Show when=move || is_silent.get()>
+                <div class="typing" role="img" aria-label="Typing">
+                    <i></i>
+                    <i></i>
+                    <i></i>
+                </div>
+            </Show>
+            <div class="link-note" role="status">
+                {move || link_note().map(|note| view! { <span class="tag input">{note}</span> })}
+            </div>
+            <ending::Ending run />
+            <ending::Forgotten turn />
+            <actions::Footer turn run />
+            <actions::Followups turn run />
+        </div>
+    }
+}

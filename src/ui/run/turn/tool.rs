@@ -1,0 +1,115 @@
+//! One call of a tool, with its arguments and result.
+
+use leptos::prelude::*;
+
+use crate::agno::tool::{error_words, read_progress};
+use crate::json::JsonBuf;
+use crate::model::{PartId, Status, Tool, ToolState};
+use crate::state::{Chat, Focus};
+use crate::ui::run::content::ValueView;
+use crate::ui::run::content::excerpt::one_line;
+use crate::ui::widgets::figures::{clip, duration};
+use crate::ui::widgets::{Chevron, CopyButton, Folded, Look, StatusIcon, aria};
+
+/// How many colours `style/turn.css` has for names.
+const HUES: u32 = 6;
+
+/// `caller` is named where the card stands outside its caller's transcript.
+#[component]
+pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl IntoView {
+    let chat = Chat::get();
+    let tool = Memo::new(move |_| chat.part(part, |part| part.tool().cloned()));
+    let read = move |field: fn(&Tool) -> Option<JsonBuf>| Memo::new(move |_| tool.with(|tool| field(tool.as_ref()?)));
+    let name = tool.with_untracked(|tool| tool.as_ref().map(|tool| tool.name.clone()).unwrap_or_default());
+    let hue = name.bytes().fold(0, |hash: u32, byte| hash.wrapping_mul(31).wrapping_add(byte.into())) % HUES;
+    let look =
+        Memo::new(move |_| tool.with(|tool| tool.as_ref().map_or(Look::of_run(&Status::Interrupted), Look::of_tool)));
+    let args = read(|tool| Some(tool.args.clone()));
+    let progress = read(|tool| tool.progress.clone().filter(|_| tool.state.is_open()));
+    let result = read(|tool| tool.state.outcome().cloned());
+    let seconds = move || tool.with(|tool| Some(duration(tool.as_ref()?.seconds?)));
+    let remark = move || {
+        let text = tool.with(|tool| match &tool.as_ref()?.state {
+            ToolState::Failed { error } => Some(clip(error_words(error).trim(), 200)),
+            ToolState::Done { .. } => tool.as_ref()?.reported_error.as_ref().map(|text| clip(text, 200)),
+            ToolState::Rejected { note: Some(note) } => Some(format!("Rejected: {note}")),
+            ToolState::Rejected { note: None } => Some("Rejected. It did not run.".into()),
+            ToolState::NotRun => Some("Approved, but the run ended with no result for it. It did not run.".into()),
+            ToolState::Interrupted => Some("The run ended before this call did.".into()),
+            _ => None,
+        });
+        text.map(|text| view! { <p class="tool-remark clamp">{text}</p> })
+    };
+    let open = RwSignal::new(false);
+    Focus::get().open_when_found(part, open);
+    view! {
+        <div
+            class=move || format!("tool {}", look.get().tone)
+            role="group"
+            aria-label=format!("Tool {name}")
+            aria-busy=aria(move || look.get().tone == "busy")
+        >
+            <button
+                type="button"
+                class="fold-head"
+                aria-expanded=aria(move || open.get())
+                on:click=move |_| open.set(!open.get())
+            >
+                <StatusIcon look />
+                <code class=format!("tool-name hue-{hue}")>{name.clone()}</code>
+                {caller.map(|caller| view! { <span class="tag agent">{caller}</span> })}
+                <code class="cut muted">{move || args.get().map(|args| one_line(&args))}</code>
+                <small class="end">{seconds}</small>
+                <Chevron />
+            </button>
+            {move || progress.get().map(|report| view! { <Progress report /> })}
+            {remark}
+            <Folded open>
+                {move || args.get().map(|value| view! { <Section title="Arguments" value /> })}
+                {move || result.get().map(|value| view! { <Section title="Result" value /> })}
+            </Folded>
+        </div>
+    }
+}
+
+#[component]
+fn Progress(report: JsonBuf) -> impl IntoView {
+    let (percent, message) = read_progress(&report);
+    let text = message.unwrap_or_else(|| one_line(&report));
+    view! {
+        <div class="tool-progress row">
+            {percent
+                .map(|percent| {
+                    view! { <progress max="100" value=percent.round() as u8 aria-label="Progress"></progress> }
+                })} <small class="cut">{text}</small>
+        </div>
+    }
+}
+
+#[component]
+fn Section(title: &'static str, value: JsonBuf) -> impl IntoView {
+    let open = RwSignal::new(true);
+    let value = StoredValue::new(value);
+    // A string is copied as the text that it holds, and anything else as it was sent.
+    let original =
+        move || value.with_value(|value| value.json().present().map_or("null".into(), |json| json.display()));
+    view! {
+        <div class="tool-section">
+            <div class="row">
+                <button
+                    type="button"
+                    class="fold-head"
+                    aria-expanded=aria(move || open.get())
+                    on:click=move |_| open.set(!open.get())
+                >
+                    <Chevron />
+                    {title}
+                </button>
+                <CopyButton label=format!("Copy {}", title.to_lowercase()) text=original />
+            </div>
+            <Folded open>
+                <ValueView value=value.get_value() />
+            </Folded>
+        </div>
+    }
+}
