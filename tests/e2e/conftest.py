@@ -46,9 +46,11 @@ class App:
         return self.sessions.get_by_role("listitem").filter(has_text=name)
 
     def choose(self, name):
-        self.page.get_by_role("navigation", name="Agents, teams").get_by_role(
-            "link", name=re.compile(f"^{name}")
-        ).click()
+        picker = self.page.get_by_role("navigation", name="Agents, teams")
+        expect(picker.get_by_role("link").first).to_be_visible()
+        for search in picker.get_by_role("searchbox").all():
+            search.fill(name)
+        picker.get_by_role("link", name=re.compile(f"^{name}")).click()
         expect(self.message).to_have_attribute("placeholder", f"Message {name}")
 
     def send(self, text):

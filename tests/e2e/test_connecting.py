@@ -196,3 +196,9 @@ def test_a_failed_attempt_keeps_no_token_and_does_not_replace_the_saved_server(o
     expect(offline.page.get_by_role("main").get_by_role("alert")).to_be_visible()
     assert not kept_tokens(offline)
     expect(offline.open().status).to_contain_text(f"Connectedlocalhost:{lab.port}")
+
+
+def test_a_deployment_sets_the_title(app):
+    app.page.route("**/config.json", lambda route: route.fulfill(body="\ufeff" + json.dumps({"title": "<Acme>"})))
+    expect(app.open().page).to_have_title("<Acme>")
+    expect(app.page.get_by_role("heading", level=1)).to_have_text("<Acme>")

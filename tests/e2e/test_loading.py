@@ -2,21 +2,26 @@
 
 import gzip
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 from servers import ROOT
 
-FIRST_SCREEN_BYTES = 365_000
+FIRST_SCREEN_BYTES = 400_000
 LATER_CODE = re.compile(r"(split|chunk)_\w+\.wasm")
 
 
 def test_a_new_chat_stays_within_its_budget_until_the_user_acts(app, lab):
     fetched = []
-    app.page.on("request", lambda request: fetched.extend(re.findall(r"app-\w+/.*", request.url)))
+
+    def note(request):
+        if request.url.startswith(f"{app.origin}/"):
+            fetched.append(urlsplit(request.url).path[1:] or "index.html")
+
+    app.page.on("request", note)
     expect(app.open(lab, agent="solo").message).to_be_editable()
-    # A slow connection also brings the form for choosing another server, and the code that it shares.
-    first = {path for path in fetched if not re.search("chunk_|split_welcome", path)}
+    first = set(fetched)
     assert not [path for path in first if LATER_CODE.search(path) or "vendor" in path]
     assert sum(len(gzip.compress((ROOT / "dist" / path).read_bytes(), 6)) for path in first) < FIRST_SCREEN_BYTES
 

@@ -63,3 +63,22 @@ def test_a_session_of_a_user_is_continued_copied_and_forked_from_a_new_tab(new_t
     two.button("Fork session").click()
     expect(two.row(f"{prompt} (fork)")).to_contain_text("Active")
     two.shows(re.compile("First.*Second", re.S))
+
+
+def test_run_options_are_checked_and_reach_the_run(app, lab):
+    user = uuid.uuid4().hex
+    app.open(lab, agent="solo").button("Run options").click()
+    app.page.get_by_label("User id").fill(user)
+    app.page.get_by_label("Dependencies").fill('{"region": "eu"}')
+    app.page.get_by_label("Session state").fill("{plan: pro}")
+    prompt = app.send(lab.script({"calls": [["context", {}]]}, {"text": "Noted"}))
+    expect(app.page.get_by_role("alert")).to_contain_text("Session state. Not a JSON object")
+    expect(app.message).to_have_value(prompt)
+    app.page.get_by_label("Session state").fill('{"plan": "pro"}')
+    app.chat(prompt)
+    assert lab.effects(user) == [f"{user} pro {{'region': 'eu'}} []"]
+
+
+def test_an_input_schema_gives_a_template(app, lab):
+    app.open(lab, agent="typed").button("Start from a template").click()
+    expect(app.message).to_have_value('{"city":"","stops":[]}')
