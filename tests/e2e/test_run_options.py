@@ -1,6 +1,7 @@
 """Run options reach every run that they are meant for."""
 
 import re
+import uuid
 
 from playwright.sync_api import expect
 
