@@ -4,7 +4,7 @@ import json
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import Message, Scope, Send
 
 Amend = Callable[[Any], Awaitable[Any]]
@@ -15,14 +15,19 @@ def own_path(scope: Scope) -> str:
     return str(scope.get("path", "")).removeprefix(scope.get("root_path", ""))
 
 
+def is_plain_json(start: Message) -> bool:
+    headers = Headers(scope=start)
+    return headers.get("content-type", "").startswith("application/json") and "content-encoding" not in headers
+
+
 def amending(send: Send, status: int, amend: Amend) -> Send:
-    """A reply with another status passes as it is."""
+    """Any other reply passes as it is."""
     start: Message | None = None
     body = b""
 
     async def send_amended(message: Message) -> None:
         nonlocal start, body
-        if message["type"] == "http.response.start" and message["status"] == status:
+        if message["type"] == "http.response.start" and message["status"] == status and is_plain_json(message):
             start = message
         elif start is None:
             await send(message)

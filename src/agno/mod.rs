@@ -24,6 +24,7 @@ pub mod secret;
 pub mod session;
 pub mod slug;
 pub mod snippet;
+pub mod socket;
 pub mod step;
 pub mod stored;
 pub mod tool;

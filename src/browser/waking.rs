@@ -1,38 +1,16 @@
 //! The moments at which what the page last heard may be out of date, and any open connection dead.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use futures::channel::oneshot;
 use gloo_events::EventListener;
 use gloo_timers::callback::Interval;
 use leptos::prelude::{document, window};
 
 use super::clock::now;
+use crate::runner::waiting::Bell;
 
 const BEAT_MS: u32 = 1_000;
 /// A longer gap between two beats means that the computer slept. A hidden tab may get a beat only once a minute.
 const GAP_MS: f64 = 10_000.0;
 const HIDDEN_GAP_MS: f64 = 90_000.0;
-
-/// Something that tasks can wait for, again and again.
-#[derive(Clone, Default)]
-pub struct Bell(Rc<RefCell<Vec<oneshot::Sender<()>>>>);
-
-impl Bell {
-    pub fn ring(&self) {
-        for listener in self.0.take() {
-            let _ = listener.send(());
-        }
-    }
-
-    pub async fn rung(&self) {
-        let (listener, heard) = oneshot::channel();
-        self.0.borrow_mut().retain(|other| !other.is_canceled());
-        self.0.borrow_mut().push(listener);
-        let _ = heard.await;
-    }
-}
 
 thread_local! {
     static WAKING: Bell = Bell::default();

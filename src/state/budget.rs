@@ -7,12 +7,11 @@ use futures::channel::oneshot;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use super::waiting::first;
 use crate::browser::clock::{Sleep, now};
 use crate::browser::ids::uuid;
 use crate::browser::storage::Area;
-use crate::browser::waking::Bell;
 use crate::runner::streams::{self, Urgency};
+use crate::runner::waiting::{Bell, first};
 
 pub(super) const KEY_PREFIX: &str = "streams.";
 const RETRY_MS: u32 = 100;

@@ -1,6 +1,5 @@
 //! What was discovered on a server.
 
-use super::waiting::persistently;
 use crate::agno::address::Address;
 use crate::agno::client::Client;
 use crate::agno::config::ServerConfig;
@@ -8,6 +7,7 @@ use crate::agno::entity::{Entity, EntityRef, Kind, parse_version};
 use crate::agno::error::ApiError;
 use crate::agno::registry::Registry;
 use crate::agno::routes;
+use crate::runner::waiting::persistently;
 
 const MAX_REGISTRY_PAGES: u64 = 100;
 
@@ -26,14 +26,14 @@ impl Catalog {
     pub(super) async fn discover(client: &Client) -> Result<Self, ApiError> {
         let list = async |kind| {
             let call = routes::entities(kind);
-            (kind, persistently(async || client.read(&call, |body| Entity::parse_list(kind, body)).await).await)
+            (kind, persistently(client, async || client.read(&call, |body| Entity::parse_list(kind, body)).await).await)
         };
         let info = routes::info();
         let config = routes::config();
         let (lists, version, config) = futures::join!(
             futures::future::join_all(Kind::ALL.map(&list)),
-            persistently(async || client.read(&info, parse_version).await),
-            persistently(async || client.read(&config, |body| Some(ServerConfig::parse(body))).await),
+            persistently(client, async || client.read(&info, parse_version).await),
+            persistently(client, async || client.read(&config, |body| Some(ServerConfig::parse(body))).await),
         );
         let mut entities = Vec::new();
         let mut gaps = Vec::new();
@@ -110,7 +110,7 @@ pub(super) async fn read_registry(client: &Client, tools_only: bool) -> Result<R
     let mut registry = Registry::default();
     for page in 1..=MAX_REGISTRY_PAGES {
         let call = routes::registry(tools_only, page);
-        let body = persistently(async || client.read(&call, |body| Some(body.to_owned())).await).await?;
+        let body = persistently(client, async || client.read(&call, |body| Some(body.to_owned())).await).await?;
         if registry.add_page(&body).ok_or(ApiError::Foreign { status: 200 })? <= page {
             break;
         }

@@ -5,15 +5,15 @@ use std::rc::Rc;
 use futures::future::LocalBoxFuture;
 use web_sys::File;
 
-use super::follow::Follower;
 use super::{Player, Session, budget};
 use crate::browser::on_demand::on_demand;
+use crate::runner::Follower;
 
 pub(super) struct Reading {
     /// Sends a suggestion, or else the draft.
     pub send: fn(&Rc<Session>, Option<String>),
     pub review_streams: fn(),
-    pub follow: fn(Follower) -> LocalBoxFuture<'static, ()>,
+    pub follow: fn(Rc<Session>, Follower<Session>) -> LocalBoxFuture<'static, ()>,
     pub sync: fn(Rc<Session>) -> LocalBoxFuture<'static, ()>,
 }
 
@@ -31,7 +31,10 @@ type OpenRecording = fn(String, String, bool) -> LocalBoxFuture<'static, Result<
 on_demand!(pub(super) static READING: Reading, in conversation = Reading {
     send: Session::send_now,
     review_streams: budget::on_change,
-    follow: |follower| Box::pin(follower.run()),
+    follow: |session, follower| Box::pin(async move {
+        follower.run().await;
+        session.save_name().await;
+    }),
     sync: |session| Box::pin(async move { session.sync().await }),
 });
 

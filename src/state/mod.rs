@@ -13,7 +13,7 @@ mod deployment;
 mod diagnosis;
 mod draft;
 mod focus;
-mod follow;
+mod host;
 mod inventory;
 mod live;
 mod marks;
@@ -35,7 +35,6 @@ mod sync;
 mod tabs;
 mod tick;
 mod tokens;
-mod waiting;
 mod wire;
 
 pub use app::App;

@@ -3,12 +3,12 @@
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use super::waiting::back_off;
 use super::{App, Phase};
 use crate::agno::address::Address;
 use crate::agno::routes;
 use crate::browser::waking::{self, woken};
 use crate::json::Fields;
+use crate::runner::waiting::back_off;
 
 impl App {
     /// One failed call proves little, so this asks the server for a sign of life, until it gets one.
@@ -28,7 +28,7 @@ impl App {
                 match client.read(&routes::health(), |body| Fields::parse(body).map(drop)).await {
                     Err(error) if !matches!(error.status(), Some(401 | 403)) => {
                         connection.is_silent.set(true);
-                        back_off(failures, error.retry_after()).await;
+                        back_off(&*client, failures, error.retry_after()).await;
                         failures += 1;
                     }
                     _ => break,

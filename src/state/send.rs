@@ -7,7 +7,6 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::attachments::Attachment;
 use super::deferred::READING;
-use super::follow::{Delivery, Opening, Purpose};
 use super::outbox::{Outgoing, Whereabouts};
 use super::session::name_for;
 use super::{Load, Session};
@@ -15,12 +14,12 @@ use crate::agno::entity::Kind;
 use crate::agno::form::MAX_FIELD_BYTES;
 use crate::agno::media::{Media, MediaSource};
 use crate::agno::options::{Need, RunOptions};
-use crate::agno::stored::is_same_prompt;
 use crate::agno::upload::Upload;
 use crate::browser::clock::now;
 use crate::browser::ids::uuid;
 use crate::browser::on_demand::NOT_LOADED;
 use crate::model::TurnId;
+use crate::runner::{Delivery, Message};
 
 impl Session {
     pub fn can_send(&self) -> bool {
@@ -82,14 +81,14 @@ impl Session {
         let Some(options) = self.check_message(&text, &needs) else { return };
         let mut call = self.target().start(&text, files.clone(), &options);
         // So the model starts as it did the first time. No request can leave out only some of the history.
-        if self.namesakes(&text).len() == self.live.peek().turns().len() && self.entity().kind != Kind::Workflow {
+        if self.runner().namesakes(&text).len() == self.live.peek().turns().len()
+            && self.entity().kind != Kind::Workflow
+        {
             call = call.without_history();
         }
-        let purpose = Purpose::Message { namesakes: self.namesakes(&text), needs: options.needs(), is_repeat: false };
-        match self.begin(text, &files, Opening { call, key: uuid(), purpose }).await {
-            Delivery::Refused(why) => self.problem.set(Some(format!("Not sent. {why}"))),
-            Delivery::Unknown(why) => self.problem.set(Some(format!("It is not known whether that arrived. {why}"))),
-            Delivery::Accepted | Delivery::Overtaken | Delivery::Withdrawn => {}
+        let message = Message { text, files, call, needs: options.needs(), key: uuid(), is_repeat: false };
+        if let Some(problem) = explain(&self.begin(message).await, "Not sent", "that arrived") {
+            self.problem.set(Some(problem));
         }
     }
 
@@ -143,12 +142,6 @@ impl Session {
         checked.ok()
     }
 
-    fn namesakes(&self, text: &str) -> Vec<String> {
-        let conversation = self.live.peek();
-        let same = conversation.turns().iter().filter(|turn| is_same_prompt(&conversation[**turn].prompt, text));
-        same.map(|turn| conversation.root(*turn).wire_id.clone()).collect()
-    }
-
     fn send_new(self: &Rc<Self>, text: String, files: Vec<Attachment>, options: &RunOptions) {
         let earlier = self.outgoing.take().filter(|sent| sent.text == text);
         let is_repeat = earlier.is_some();
@@ -162,7 +155,7 @@ impl Session {
             text: text.clone(),
             files: files.iter().map(Attachment::shelved).collect(),
             draft_key: self.draft.key(),
-            namesakes: self.namesakes(&text),
+            namesakes: self.runner().namesakes(&text),
             sent_at: now(),
             state: Whereabouts::UnderWay,
         };
@@ -172,8 +165,8 @@ impl Session {
         self.set_outgoing(Some(sent.clone()));
         let uploads: Vec<_> = files.iter().map(|file| file.upload.clone()).collect();
         let call = self.target().start(&text, uploads.clone(), options);
-        let purpose = Purpose::Message { namesakes: sent.namesakes, needs: options.needs(), is_repeat };
-        let delivery = self.begin(text, &uploads, Opening { call, key: sent.key, purpose });
+        let delivery =
+            self.begin(Message { text, files: uploads, call, needs: options.needs(), key: sent.key, is_repeat });
         if is_blank {
             self.app.leave_new_chat(self);
         }
@@ -187,8 +180,8 @@ impl Session {
                 }
                 not_sent => {
                     session.take_back(files, Whereabouts::NotFound);
-                    if let Delivery::Refused(why) = not_sent {
-                        session.problem.set(Some(format!("Not sent. {why}")));
+                    if let Some(problem) = explain(&not_sent, "Not sent", "that arrived") {
+                        session.problem.set(Some(problem));
                     }
                     if sent.is_first {
                         session.app.return_to_new_chat(&session);
@@ -198,29 +191,20 @@ impl Session {
         });
     }
 
-    /// The turn shows at once, and is taken away again unless the server has it.
-    fn begin(
-        self: &Rc<Self>,
-        text: String,
-        files: &[Upload],
-        opening: Opening,
-    ) -> impl Future<Output = Delivery> + use<> {
-        let attachments = files.iter().map(Upload::media).collect();
-        let needs = if let Purpose::Message { needs, .. } = &opening.purpose { needs.clone() } else { Vec::new() };
-        let turn = self.live.update(|conversation| {
-            let turn = conversation.begin_turn(self.entity(), text, attachments, self.client.clock.now());
-            conversation.set_needs(turn, needs);
-            turn
-        });
-        self.wire.requests.borrow_mut().insert(turn, opening.call.clone());
-        let delivery = self.launch(turn, None, opening);
-        let session = Rc::clone(self);
-        async move {
-            let delivery = delivery.await;
-            if delivery != Delivery::Accepted {
-                session.live.update(|conversation| conversation.remove_turn(turn));
-            }
-            delivery
-        }
+    fn begin(self: &Rc<Self>, message: Message) -> impl Future<Output = Delivery> + use<> {
+        let call = message.call.clone();
+        let (turn, delivery) = self.runner().send(message);
+        self.wire.requests.borrow_mut().insert(turn, call);
+        delivery
+    }
+}
+
+/// `None` where there is nothing to tell. `not_done` is such as "Not sent", and `doubt` such as "that arrived".
+pub(super) fn explain(delivery: &Delivery, not_done: &str, doubt: &str) -> Option<String> {
+    match delivery {
+        Delivery::Refused(error) => Some(format!("{not_done}. {error}")),
+        Delivery::NotStarted => Some(format!("{not_done}. {NOT_LOADED}")),
+        Delivery::Unknown(error) => Some(format!("It is not known whether {doubt}. {error}")),
+        Delivery::Accepted | Delivery::Overtaken | Delivery::Withdrawn => None,
     }
 }

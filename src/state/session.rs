@@ -1,10 +1,8 @@
 //! One conversation on one server. It lives on while another is on screen.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use futures::channel::mpsc;
 use leptos::prelude::*;
 
 use super::draft::{self, Draft};
@@ -16,7 +14,8 @@ use crate::agno::entity::EntityRef;
 use crate::agno::routes::SessionRef;
 use crate::agno::session::SessionEntry;
 use crate::browser::clock;
-use crate::model::{Cursor, TurnId};
+use crate::model::TurnId;
+use crate::runner::RunnerState;
 
 const NAME_CHARS: usize = 80;
 
@@ -46,7 +45,7 @@ pub struct Session {
     /// The message in the composer was sent, and whether it arrived is not known.
     pub is_unconfirmed: ArcRwSignal<bool>,
     pub(super) outgoing: RefCell<Option<Outgoing>>,
-    pub(super) stop_requests: RefCell<Option<mpsc::UnboundedSender<()>>>,
+    pub(super) runner_state: RunnerState,
     /// Its row in the list of sessions, once the server has been seen to have one.
     pub(super) listing: ArcRwSignal<Option<SessionEntry>>,
     /// The user id of its runs.
@@ -58,7 +57,6 @@ pub struct Session {
     /// History is to be read when the run has ended.
     pub(super) is_sync_due: Cell<bool>,
     pub(super) wire: Wire,
-    pub(super) cursors: RefCell<BTreeMap<TurnId, Cursor>>,
     /// Set when the run ends: until then the server may not have the session, and would overwrite the name.
     pub(super) pending_name: RefCell<Option<String>>,
 }
@@ -81,13 +79,12 @@ impl Session {
             staleness: ArcRwSignal::default(),
             is_unconfirmed: ArcRwSignal::default(),
             outgoing: RefCell::default(),
-            stop_requests: RefCell::default(),
+            runner_state: RunnerState::default(),
             user_id: RefCell::default(),
             was_stored: Cell::default(),
             revision: Cell::default(),
             is_sync_due: Cell::default(),
             wire: Wire::default(),
-            cursors: RefCell::default(),
             pending_name: RefCell::default(),
         });
         session.restore_outgoing();

@@ -9,7 +9,7 @@ use super::deferred::READING;
 use super::{Load, Session};
 use crate::agno::entity::{EntityRef, Kind};
 use crate::agno::error::ApiError;
-use crate::agno::routes::{Call, SessionRef};
+use crate::agno::routes::SessionRef;
 use crate::agno::stored::StoredRun;
 use crate::browser::on_demand::NOT_LOADED;
 use crate::model::Unfinished;
@@ -104,33 +104,17 @@ impl Session {
         self.load.set(Load::Failed(NO_SUCH_SESSION.into()));
     }
 
-    async fn rows(&self, history: &Call) -> Result<Vec<StoredRun>, ApiError> {
-        let body = self.client.download(history).await?;
-        str::from_utf8(&body).ok().and_then(StoredRun::parse_list).ok_or(ApiError::Foreign { status: 200 })
-    }
-
-    pub(super) async fn rows_if_any(&self) -> Result<Vec<StoredRun>, ApiError> {
-        match self.rows(&self.target().history()).await {
-            Err(error) if error.is_missing() => Ok(Vec::new()),
-            outcome => outcome,
-        }
-    }
-
-    pub(super) async fn rows_since(&self, time: f64) -> Result<Vec<StoredRun>, ApiError> {
-        self.rows(&self.target().history_since(time)).await
-    }
-
     /// An address may name a session without its entity, and then its rows tell.
-    async fn find_rows(&self) -> Result<Vec<StoredRun>, ApiError> {
+    async fn find_rows(self: &Rc<Self>) -> Result<Vec<StoredRun>, ApiError> {
         let target = self.target();
         let catalog = self.app.connection.catalog.get_untracked().filter(|_| target.entity.id.is_empty());
-        let Some(catalog) = catalog else { return self.rows(&target.history()).await };
+        let Some(catalog) = catalog else { return self.runner().rows(&target.history()).await };
         let mut outcome = Ok(Vec::new());
         let others = Kind::ALL.into_iter().filter(|kind| *kind != target.entity.kind);
         for kind in [target.entity.kind].into_iter().chain(others) {
             for db_id in catalog.databases(None) {
                 let guess = SessionRef { id: target.id.clone(), entity: EntityRef { kind, id: String::new() }, db_id };
-                outcome = match self.rows(&guess.history()).await {
+                outcome = match self.runner().rows(&guess.history()).await {
                     Err(error) if !error.is_missing() => return Err(error),
                     outcome => outcome,
                 };

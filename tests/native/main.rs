@@ -4,6 +4,7 @@
 
 mod captures;
 mod commonmark;
+mod fake_host;
 mod history;
 mod hostile;
 mod imports;
@@ -12,5 +13,6 @@ mod markdown;
 mod outline;
 mod pauses;
 mod run_files;
+mod runner;
 mod streams;
 mod views;

@@ -12,7 +12,6 @@ use web_sys::{AbortSignal, Blob, BlobPropertyBag, RequestMode};
 
 pub use self::clock::ServerClock;
 pub use self::pump::{Frames, prepare};
-pub use self::socket::SocketOutcome;
 use super::address::Address;
 use super::error::{ApiError, MAX_REPLY_MB, parse_retry_after};
 use super::routes::{self, Body, Call, Method};

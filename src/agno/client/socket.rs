@@ -15,19 +15,10 @@ use super::Client;
 use crate::agno::event::EventKind;
 use crate::agno::frames::{Frame, FrameDecoder};
 use crate::agno::routes::WORKFLOW_SOCKET;
+use crate::agno::socket::SocketOutcome;
 use crate::json::{Fields, JsonBuf};
 
 const GREETING_LIMIT_MS: u32 = 4_000;
-
-pub enum SocketOutcome {
-    /// With the number of the first event that followed.
-    WentOn(Option<u64>),
-    /// A rejection ended the run. That is in its row, and in no stream.
-    Ended,
-    /// Nothing was done, as behind a proxy that passes no sockets.
-    Unavailable,
-    NoReply,
-}
 
 impl Client {
     pub async fn continue_on_socket(&self, request: &JsonBuf) -> SocketOutcome {

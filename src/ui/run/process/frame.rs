@@ -65,7 +65,7 @@ pub fn CancelButton(turn: TurnId, status: Memo<Status>) -> impl IntoView {
                 class="quiet end"
                 title="AgentOS cannot cancel one member alone, so this stops the whole run"
                 disabled=move || chat.turn(turn, |turn| turn.link == Link::Stopping)
-                on:click=move |_| _ = session.map(|session| session.get().stop())
+                on:click=move |_| _ = session.map(|session| session.get().runner().stop())
             >
                 "Cancel whole run"
             </button>

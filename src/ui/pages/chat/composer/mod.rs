@@ -91,7 +91,7 @@ pub fn Composer(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
     });
     // One button for both, so that the focus stays. The second click of a double click must not stop the run.
     let act = move |event: web_sys::MouseEvent| match is_running.get() {
-        true if event.detail() < 2 => session.get().stop(),
+        true if event.detail() < 2 => session.get().runner().stop(),
         true => {}
         false => session.get().send_draft(),
     };

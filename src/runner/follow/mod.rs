@@ -10,19 +10,15 @@ use std::rc::Rc;
 
 use futures::channel::{mpsc, oneshot};
 use futures::future::pending;
-use leptos::prelude::*;
-use wasm_bindgen_futures::spawn_local;
 
-pub(super) use self::delivery::{Delivery, Opening, Purpose};
-use super::Session;
-use super::budget::Claim;
-use super::deferred::READING;
-use super::waiting::first;
+pub use self::delivery::Delivery;
+pub(super) use self::delivery::{Opening, Purpose};
+use super::waiting::{Bell, first};
+use super::{Clock, Host, Network, Report, Runner};
 use crate::agno::stored::StoredStatus;
-use crate::browser::clock::Sleep;
-use crate::browser::on_demand::NOT_LOADED;
-use crate::browser::waking::Bell;
 use crate::model::{Conversation, Link, Status, TurnId};
+
+type Stream<H> = <<H as Host>::Io as Network>::Stream;
 
 /// A run's row can be written a moment after its last event.
 const WAITS_FOR_ROW_MS: [u32; 3] = [0, 300, 1_200];
@@ -36,14 +32,14 @@ enum Stage {
     Accepted,
 }
 
-pub(super) struct Follower {
-    session: Rc<Session>,
+pub struct Follower<H: Host> {
+    host: Rc<H>,
     turn: TurnId,
     /// The turn that this one regenerates, until it has taken its place.
     replaces: Cell<Option<TurnId>>,
     /// The server's id of that turn's run, under which it streams the regeneration.
     replaced_run: Option<String>,
-    opening: Option<Opening>,
+    opening: Option<Opening<H>>,
     verdict: Cell<Option<oneshot::Sender<Delivery>>>,
     stop_requests: Cell<Option<mpsc::UnboundedReceiver<()>>>,
     stage: Cell<Stage>,
@@ -58,50 +54,40 @@ pub(super) struct Follower {
     abandoned: Bell,
 }
 
-impl Session {
+impl<H: Host> Runner<H> {
     /// Resolves when it is known what became of the request, or that this cannot be known now.
     pub(super) fn launch(
-        self: &Rc<Self>,
+        &self,
         turn: TurnId,
         replaces: Option<TurnId>,
-        opening: Opening,
-    ) -> impl Future<Output = Delivery> + use<> {
+        opening: Opening<H>,
+    ) -> impl Future<Output = Delivery> + use<H> {
         let (verdict, delivery) = oneshot::channel();
         self.follow(turn, replaces, Some(opening), Some(verdict));
         async { delivery.await.unwrap_or(Delivery::Withdrawn) }
     }
 
     /// Picks up a background run that is already going on.
-    pub(super) fn resume(self: &Rc<Self>, turn: TurnId, replaces: Option<TurnId>) {
-        let was_stopping = self.app.marks.is_stopping(self);
+    pub fn resume(&self, turn: TurnId, replaces: Option<TurnId>) {
         self.follow(turn, replaces, None, None);
-        if was_stopping {
-            self.stop();
-        }
-    }
-
-    pub fn stop(&self) {
-        if let Some(requests) = &*self.stop_requests.borrow() {
-            let _ = requests.unbounded_send(());
-        }
     }
 
     fn follow(
-        self: &Rc<Self>,
+        &self,
         turn: TurnId,
         replaces: Option<TurnId>,
-        opening: Option<Opening>,
+        opening: Option<Opening<H>>,
         verdict: Option<oneshot::Sender<Delivery>>,
     ) {
         let (stop, stop_requests) = mpsc::unbounded();
-        self.stop_requests.replace(Some(stop));
-        self.running.set(Some(turn));
-        self.outdate_reads();
+        let host = &self.0;
+        host.runner_state().stop_requests.replace(Some(stop));
+        host.report(Report::Following(turn));
         let follower = Follower {
-            session: Rc::clone(self),
+            host: Rc::clone(host),
             turn,
             replaces: Cell::new(replaces),
-            replaced_run: replaces.map(|old| self.live.peek().root(old).wire_id.clone()),
+            replaced_run: replaces.map(|old| host.conversation().root(old).wire_id.clone()),
             verdict: Cell::new(verdict),
             stop_requests: Cell::new(Some(stop_requests)),
             stage: Cell::new(if opening.is_some() { Stage::Unsent } else { Stage::Accepted }),
@@ -115,20 +101,19 @@ impl Session {
         };
         // That a regeneration is going on is only a guess until its first event.
         if follower.opening.is_some() || replaces.is_none() {
-            self.app.mark_live(self, follower.can_resume.get());
+            host.report(Report::Live { can_resume: follower.can_resume.get() });
         }
-        // Unscoped on purpose: a reply keeps arriving while another session is on screen.
-        spawn_local(async move {
-            match READING.load().await {
-                Some(reading) => (reading.follow)(follower).await,
-                None => follower.release(Delivery::Refused(NOT_LOADED.into())),
-            }
-        });
+        host.spawn(follower);
     }
 }
 
-impl Follower {
-    pub(super) async fn run(self) {
+impl<H: Host> Follower<H> {
+    /// For a host that cannot call `run`.
+    pub fn give_up(self) {
+        self.release(Delivery::NotStarted);
+    }
+
+    pub async fn run(self) {
         let watching_for_twins = async {
             self.stop_twins().await;
             pending().await
@@ -138,7 +123,6 @@ impl Follower {
             self.finish().await;
         }
         self.release(delivery);
-        self.session.save_name().await;
     }
 
     async fn deliver_and_read(&self) -> Delivery {
@@ -157,30 +141,38 @@ impl Follower {
     }
 
     fn update<T>(&self, change: impl FnOnce(&mut Conversation) -> T) -> T {
-        self.session.live.update(change)
+        self.host.change(change)
+    }
+
+    fn io(&self) -> &H::Io {
+        self.host.io()
+    }
+
+    fn runner(&self) -> Runner<H> {
+        Runner(Rc::clone(&self.host))
     }
 
     fn now(&self) -> f64 {
-        self.session.client.clock.now()
+        self.io().now()
     }
 
     fn run_id(&self) -> Option<String> {
-        Some(self.session.live.peek().root(self.turn).wire_id.clone()).filter(|id| !id.is_empty())
+        Some(self.host.conversation().root(self.turn).wire_id.clone()).filter(|id| !id.is_empty())
     }
 
     fn is_active(&self) -> bool {
-        self.session.live.peek().root(self.turn).status.is_active()
+        self.host.conversation().root(self.turn).status.is_active()
     }
 
     fn set_link(&self, link: Link) {
         let link = if self.is_stopping.get() { Link::Stopping } else { link };
-        if self.session.live.peek()[self.turn].link != link {
+        if self.host.conversation()[self.turn].link != link {
             self.update(|conversation| conversation.set_link(self.turn, link));
         }
     }
 
-    async fn claim(&self, is_new: bool) -> Rc<Claim> {
-        Claim::take(&self.session, is_new, || self.set_link(Link::Queued)).await
+    async fn claim(&self, is_new: bool) -> H::Claim {
+        self.host.claim_stream(is_new, || self.set_link(Link::Queued)).await
     }
 
     /// The run is known to be going on, or to have been.
@@ -188,9 +180,7 @@ impl Follower {
         if let Some(old) = self.replaces.take() {
             self.update(|conversation| conversation.replace_turn(old, self.turn));
         }
-        self.session.app.mark_live(&self.session, self.can_resume.get());
-        self.session.was_stored.update(|was_stored| was_stored || self.can_resume.get());
-        self.session.tell_other_tabs();
+        self.host.report(Report::Begun { can_resume: self.can_resume.get() });
         self.begun.ring();
     }
 
@@ -205,50 +195,41 @@ impl Follower {
             conversation.close(self.turn, Status::Interrupted, self.now());
             conversation.keep_replaced(self.turn);
         });
-        if self.replaced_run.is_none() || !self.session.live.peek().root(self.turn).status.is_cut_short() {
+        if self.replaced_run.is_none() || !self.host.conversation().root(self.turn).status.is_cut_short() {
             return;
         }
         if self.run_id().is_none() {
             self.update(|conversation| conversation.remove_turn(self.turn));
         }
         if self.run_id().is_none() && self.opening.is_some() {
-            self.session.problem.set(Some("Not regenerated: the server ended it before it began. Try again.".into()));
+            self.host.report(Report::NotRegenerated);
         }
         // Only history says what became of the answer that was to be replaced. A guess at a regeneration came from it.
         if self.run_id().is_some() || self.opening.is_some() {
-            self.session.is_sync_due.set(true);
+            self.host.report(Report::HistoryIsAhead);
         }
     }
 
     /// Takes from history whatever the stream did not tell.
     async fn complete_from_history(&self) {
-        let lacks_question = self.session.live.peek().open_pause(self.turn).is_some_and(|(_, it)| it.asks.is_empty());
+        let lacks_question = self.host.conversation().open_pause(self.turn).is_some_and(|(_, it)| it.asks.is_empty());
         if self.run_id().is_none() || !(self.is_partial.get() || lacks_question || self.is_active()) {
             return;
         }
         for wait in WAITS_FOR_ROW_MS {
-            Sleep::new(wait).await;
+            self.io().sleep(wait).await;
             match self.stored_turn().await {
                 Ok(Some(stored)) if stored.root.status != StoredStatus::Running => return self.adopt(stored),
                 Ok(_) => {}
-                Err(_) => return self.session.is_sync_due.set(true),
+                Err(_) => return self.host.report(Report::HistoryIsAhead),
             }
         }
     }
 
     fn release(&self, delivery: Delivery) {
-        let session = &self.session;
         self.update(|conversation| conversation.set_link(self.turn, Link::Normal));
-        session.running.set(None);
-        session.stop_requests.take();
-        let has_news = delivery == Delivery::Accepted && self.replaces.get().is_none();
-        session.app.mark_idle(session, has_news);
-        if has_news {
-            session.tell_other_tabs();
-        }
+        self.host.runner_state().stop_requests.take();
+        self.host.report(Report::Ended { has_news: delivery == Delivery::Accepted && self.replaces.get().is_none() });
         self.verdict.take().map(|verdict| verdict.send(delivery));
-        if session.is_sync_due.take() {
-            session.reload();
-        }
     }
 }

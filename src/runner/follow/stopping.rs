@@ -2,17 +2,17 @@
 
 use futures::StreamExt;
 use futures::future::pending;
-use leptos::prelude::*;
 
 use super::{Delivery, Follower, Stage};
 use crate::agno::error::ApiError;
 use crate::model::Link;
-use crate::state::waiting::{back_off, first};
+use crate::runner::waiting::{back_off, first};
+use crate::runner::{Host, Network, Report};
 
 /// A request that has no reply, and of which the server has shown no sign this many times, is given up.
 const PATIENCE: u32 = 5;
 
-impl Follower {
+impl<H: Host> Follower<H> {
     /// Returns only if the run is stopped before its request was sent.
     pub(super) async fn obey_stop(&self) -> Delivery {
         let Some(mut requests) = self.stop_requests.take() else { return pending().await };
@@ -23,7 +23,7 @@ impl Follower {
             self.set_stopping(true);
             if let Err(error) = self.cancel().await {
                 self.set_stopping(false);
-                self.session.problem.set(Some(format!("Not stopped. {error}")));
+                self.host.report(Report::NotStopped(error));
             }
         }
         pending().await
@@ -32,26 +32,25 @@ impl Follower {
     fn set_stopping(&self, is_stopping: bool) {
         self.is_stopping.set(is_stopping);
         self.set_link(Link::Normal);
-        self.session.app.marks.set_stopping(&self.session, is_stopping);
+        self.host.report(Report::Stopping(is_stopping));
     }
 
     /// Tries until the server has taken the request, or has refused it for good.
     async fn cancel(&self) -> Result<(), ApiError> {
-        let session = &self.session;
         let mut failures = 0;
         loop {
             match self.id_to_cancel().await {
-                Some(run_id) => match session.client.perform(&session.target().cancel(&run_id)).await {
+                Some(run_id) => match self.io().perform(&self.host.target().cancel(&run_id)).await {
                     Ok(()) => return Ok(()),
                     Err(error) if is_final(&error) => return Err(error),
-                    Err(error) => back_off(failures, error.retry_after()).await,
+                    Err(error) => back_off(self.io(), failures, error.retry_after()).await,
                 },
                 None => {
                     if failures >= PATIENCE {
                         self.abandoned.ring();
                     }
                     if self.run_id().is_none() || self.stage.get() != Stage::Accepted {
-                        first(back_off(failures, None), self.begun.rung()).await;
+                        first(back_off(self.io(), failures, None), self.begun.rung()).await;
                     }
                 }
             }

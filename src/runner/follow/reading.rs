@@ -1,23 +1,19 @@
 //! Reads a run's stream, and opens it again for as long as the run may be going on.
 
 use std::cell::Cell;
-use std::rc::Rc;
 
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::pending;
 
-use super::Follower;
-use crate::agno::client::Frames;
+use super::{Follower, Stream};
 use crate::agno::entity::parse_start_time;
 use crate::agno::error::ApiError;
 use crate::agno::routes;
 use crate::agno::stored::StoredStatus;
-use crate::browser::clock::Sleep;
-use crate::browser::waking::woken;
 use crate::model::{Cursor, Intake, Link, StoredTurn};
-use crate::state::budget::Claim;
-use crate::state::waiting::{back_off, first};
+use crate::runner::waiting::{back_off, first};
+use crate::runner::{Clock, FrameStream, Host, Network, StreamClaim};
 
 /// An idle background stream sends a comment every 30 seconds.
 const SILENCE_LIMIT_MS: u32 = 75_000;
@@ -44,8 +40,8 @@ enum Finding {
     NoSign,
 }
 
-impl Follower {
-    pub(super) async fn read_to_end(&self, opened: Option<(Frames, Rc<Claim>)>) {
+impl<H: Host> Follower<H> {
+    pub(super) async fn read_to_end(&self, opened: Option<(Stream<H>, H::Claim)>) {
         let mut end = match opened {
             Some((frames, claim)) => self.read(frames, &claim, false).await,
             None => StreamEnd::Detached,
@@ -65,8 +61,8 @@ impl Follower {
             }
             match &end {
                 StreamEnd::Detached => {}
-                StreamEnd::Refused(Some(error)) => back_off(failures, error.retry_after()).await,
-                _ => back_off(failures, None).await,
+                StreamEnd::Refused(Some(error)) => back_off(self.io(), failures, error.retry_after()).await,
+                _ => back_off(self.io(), failures, None).await,
             }
             let before = self.cursor().last();
             end = self.reopen().await;
@@ -80,7 +76,7 @@ impl Follower {
 
     async fn look_into(&self, end: &StreamEnd) -> Finding {
         match end {
-            StreamEnd::Detached => return Finding::MayGoOn(self.session.live.peek()[self.turn].link),
+            StreamEnd::Detached => return Finding::MayGoOn(self.host.conversation()[self.turn].link),
             StreamEnd::Broken => return Finding::MayGoOn(Link::Reconnecting),
             StreamEnd::Replayed | StreamEnd::Gone | StreamEnd::Refused(_) => {}
         }
@@ -109,12 +105,12 @@ impl Follower {
     }
 
     async fn has_restarted(&self) -> bool {
-        let server_start = self.session.client.read(&routes::health(), parse_start_time).await;
-        server_start.is_ok_and(|time| time > self.session.live.peek().root(self.turn).span.start + 1_000.0)
+        let server_start = self.io().read(&routes::health(), parse_start_time).await;
+        server_start.is_ok_and(|time| time > self.host.conversation().root(self.turn).span.start + 1_000.0)
     }
 
     pub(super) async fn stored_turn(&self) -> Result<Option<StoredTurn>, ApiError> {
-        let mut turns = StoredTurn::group(self.session.rows_if_any().await?).into_iter();
+        let mut turns = StoredTurn::group(self.runner().rows_if_any().await?).into_iter();
         Ok(match (self.run_id(), &self.replaced_run) {
             (Some(run_id), _) => turns.find(|stored| stored.root.origin.run_id == run_id),
             (None, Some(replaced)) => turns.rfind(|stored| stored.root.regenerates(replaced)),
@@ -135,7 +131,7 @@ impl Follower {
     }
 
     fn cursor(&self) -> Cursor {
-        self.session.cursors.borrow().get(&self.turn).copied().unwrap_or_default()
+        self.host.runner_state().cursors.borrow().get(&self.turn).copied().unwrap_or_default()
     }
 
     async fn reopen(&self) -> StreamEnd {
@@ -152,16 +148,16 @@ impl Follower {
             },
         };
         let claim = self.claim(false).await;
-        let call = self.session.target().resume(&stream_id, self.cursor().last());
-        let given_up = first(Sleep::new(SILENCE_LIMIT_MS), woken()).map(|()| Err(ApiError::TimedOut));
-        match first(self.session.client.stream(&call, None), given_up).await {
+        let call = self.host.target().resume(&stream_id, self.cursor().last());
+        let given_up = first(self.io().sleep(SILENCE_LIMIT_MS), self.io().woken()).map(|()| Err(ApiError::TimedOut));
+        match first(self.io().stream(&call, None), given_up).await {
             Ok(frames) => self.read(frames, &claim, true).await,
             Err(ApiError::Unreachable | ApiError::TimedOut) => StreamEnd::Broken,
             Err(error) => StreamEnd::Refused(Some(error)),
         }
     }
 
-    async fn read(&self, mut frames: Frames, claim: &Claim, is_resumed: bool) -> StreamEnd {
+    async fn read(&self, mut frames: Stream<H>, claim: &H::Claim, is_resumed: bool) -> StreamEnd {
         let (detach, detached) = oneshot::channel();
         let batches = Cell::new(0_u64);
         let reading = async {
@@ -171,8 +167,8 @@ impl Follower {
             while let Some(batch) = frames.next().await {
                 let had_begun = self.run_id().is_some();
                 batches.set(batches.get() + 1);
-                self.session.wire.write(self.turn, |log| self.update(|all| intake.take(all, log, batch)));
-                self.session.cursors.borrow_mut().extend(intake.cursor.map(|cursor| (self.turn, cursor)));
+                self.host.log(self.turn, |log| self.update(|all| intake.take(all, log, batch)));
+                self.host.runner_state().cursors.borrow_mut().extend(intake.cursor.map(|cursor| (self.turn, cursor)));
                 self.is_partial.set(self.is_partial.get() || intake.is_partial);
                 if intake.is_gone {
                     return StreamEnd::Gone;
@@ -193,7 +189,8 @@ impl Follower {
         let dead = async {
             loop {
                 let before = batches.get();
-                let has_woken = first(Sleep::new(SILENCE_LIMIT_MS).map(|()| false), woken().map(|()| true)).await;
+                let has_woken =
+                    first(self.io().sleep(SILENCE_LIMIT_MS).map(|()| false), self.io().woken().map(|()| true)).await;
                 if self.can_resume.get() && (has_woken || batches.get() == before) {
                     return if has_woken { StreamEnd::Detached } else { StreamEnd::Broken };
                 }
