@@ -18,20 +18,31 @@ pub struct Address {
     prefix: String,
 }
 
+/// What is wrong with an address or a token.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AddressMistake {
+    HasPassword,
+    OtherScheme,
+    BadPort,
+    BadHost,
+    /// The token has a character that no header can carry.
+    BadToken,
+}
+
 impl Address {
-    pub fn parse(typed: &str) -> Result<Self, &'static str> {
+    pub fn parse(typed: &str) -> Result<Self, AddressMistake> {
         let typed = trim_pasted(typed);
         let typed = typed.split(['?', '#']).next().unwrap_or_default();
         let (scheme, rest) = typed.split_once("://").map_or((None, typed), |(scheme, rest)| (Some(scheme), rest));
         let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
         if authority.contains('@') {
-            return Err("Leave the user name and password out of the address. Use the token field.");
+            return Err(AddressMistake::HasPassword);
         }
         let authority = authority.to_lowercase();
         let (host, port) = split_port(&authority)?;
         let scheme = match scheme.map(str::to_lowercase) {
             Some(scheme) if scheme == "http" || scheme == "https" => scheme,
-            Some(_) => return Err("The address must start with http:// or https://."),
+            Some(_) => return Err(AddressMistake::OtherScheme),
             None if port == Some(443) || (port.is_none() && is_public_name(host)) => "https".into(),
             None => "http".into(),
         };
@@ -75,16 +86,16 @@ fn trim_pasted(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || "\"'`<>\u{feff}\u{200b}".contains(c))
 }
 
-fn split_port(authority: &str) -> Result<(&str, Option<u16>), &'static str> {
+fn split_port(authority: &str) -> Result<(&str, Option<u16>), AddressMistake> {
     let (host, port) = match authority.rsplit_once(':').filter(|_| !authority.ends_with(']')) {
-        Some((host, port)) => (host, Some(port.parse().map_err(|_| "The port must be a number up to 65535.")?)),
+        Some((host, port)) => (host, Some(port.parse().map_err(|_| AddressMistake::BadPort)?)),
         None => (authority, None),
     };
     let valid = match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
         Some(ipv6) => ipv6.chars().all(|c| c.is_ascii_hexdigit() || ":.".contains(c)),
         None => !host.is_empty() && host.chars().all(|c| c.is_alphanumeric() || "-._".contains(c)),
     };
-    if valid { Ok((host, port)) } else { Err("Enter an address such as localhost:7777.") }
+    if valid { Ok((host, port)) } else { Err(AddressMistake::BadHost) }
 }
 
 fn is_loopback(host: &str) -> bool {
@@ -108,7 +119,7 @@ impl TryFrom<String> for Address {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        Self::parse(&text)
+        Self::parse(&text).map_err(|_| "not an address")
     }
 }
 
@@ -119,7 +130,7 @@ impl From<Address> for String {
 }
 
 /// The bare token, also when the whole header was pasted. Empty for no token.
-pub fn parse_token(typed: &str) -> Result<String, &'static str> {
+pub fn parse_token(typed: &str) -> Result<String, AddressMistake> {
     let mut token = trim_pasted(typed);
     for label in ["authorization:", "bearer "] {
         if token.get(..label.len()).is_some_and(|start| start.eq_ignore_ascii_case(label)) {
@@ -129,7 +140,7 @@ pub fn parse_token(typed: &str) -> Result<String, &'static str> {
     if token.chars().all(|c| c == ' ' || c.is_ascii_graphic()) {
         Ok(token.to_owned())
     } else {
-        Err("The token holds a character that a header cannot carry. Copy it again.")
+        Err(AddressMistake::BadToken)
     }
 }
 

@@ -1,58 +1,91 @@
-//! What `/config` says of a server.
+//! What `/config`, `/info` and `/health` say of a server.
 
-use super::entity::KnowledgePlace;
-use crate::json::Fields;
+use std::collections::BTreeMap;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+use serde::Deserialize;
+
+use super::entity::{KnowledgePlace, KnowledgeReply};
+use super::stored::time;
+use crate::json::JsonBuf;
+
+/// Agno 2 has no such route.
+#[derive(Deserialize)]
+pub struct Info {
+    pub agno_version: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Pulse {
+    instantiated_at: JsonBuf,
+}
+
+impl Pulse {
+    /// When the server's process started.
+    pub fn started_at(&self) -> Option<f64> {
+        time(self.instantiated_at.json())
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
 pub struct ServerConfig {
     pub databases: Vec<String>,
-    /// Its queue holds a session's next run back for as long as an earlier one is paused.
-    pub waits_for_pauses: bool,
-    /// Suggested prompts by entity id.
-    prompts: Vec<(String, Vec<String>)>,
-    manifests: Vec<(String, Manifest)>,
-    knowledge: Vec<(KnowledgePlace, String)>,
+    queue: Queue,
+    /// By entity id.
+    manifest: BTreeMap<String, Manifest>,
+    chat: Chat,
+    knowledge: Knowledge,
 }
 
 /// How the operator presents an entity to people.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
 pub struct Manifest {
-    pub description: Option<String>,
+    pub description: String,
     pub labels: Vec<String>,
+    quick_prompts: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+struct Queue {
+    durable: bool,
+    queue_per_session: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+struct Chat {
+    quick_prompts: BTreeMap<String, Vec<String>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+struct Knowledge {
+    knowledge_instances: Vec<KnowledgeReply>,
 }
 
 impl ServerConfig {
-    pub fn parse(body: &str) -> Self {
-        let fields = Fields::parse(body).unwrap_or_default();
-        let manifests = fields.get("manifest").fields();
-        let chat = fields.get("chat").get("quick_prompts").fields();
-        let prompts = manifests.iter().map(|(id, entry)| (id, entry.get("quick_prompts"))).chain(chat.iter());
-        let manifest = |entry: Fields| Manifest {
-            description: entry.get("description").some_text(),
-            labels: entry.get("labels").texts(),
-        };
-        let bases = fields.get("knowledge").get("knowledge_instances").objects();
-        Self {
-            databases: fields.get("databases").texts(),
-            waits_for_pauses: ["durable", "queue_per_session"].iter().all(|key| fields.get("queue").get(key).is_true()),
-            prompts: prompts.map(|(id, list)| (id.to_owned(), list.texts())).collect(),
-            manifests: manifests.iter().map(|(id, entry)| (id.to_owned(), manifest(entry.fields()))).collect(),
-            knowledge: bases.filter_map(|base| Some((KnowledgePlace::read(&base)?, base.text("name")))).collect(),
-        }
+    /// Its queue holds a session's next run back for as long as an earlier one is paused.
+    pub fn waits_for_pauses(&self) -> bool {
+        self.queue.durable && self.queue.queue_per_session
     }
 
     pub fn prompts(&self, entity_id: &str) -> Vec<String> {
-        let found = self.prompts.iter().find(|(id, prompts)| id == entity_id && !prompts.is_empty());
-        found.map(|(_, prompts)| prompts.clone()).unwrap_or_default()
+        match self.manifest(entity_id).quick_prompts {
+            prompts if prompts.is_empty() => self.chat.quick_prompts.get(entity_id).cloned().unwrap_or_default(),
+            prompts => prompts,
+        }
     }
 
     pub fn manifest(&self, entity_id: &str) -> Manifest {
-        self.manifests.iter().find(|(id, _)| id == entity_id).map(|(_, manifest)| manifest.clone()).unwrap_or_default()
+        self.manifest.get(entity_id).cloned().unwrap_or_default()
     }
 
     /// `None` unless exactly one base is in that place.
     pub fn knowledge_name(&self, place: &KnowledgePlace) -> Option<String> {
-        let mut there = self.knowledge.iter().filter(|(other, _)| other == place);
-        there.next().filter(|_| there.next().is_none()).map(|(_, name)| name.clone())
+        let mut there = self.knowledge.knowledge_instances.iter().filter(|base| base.place().as_ref() == Some(place));
+        there.next().filter(|_| there.next().is_none()).map(|base| base.name.clone())
     }
 }

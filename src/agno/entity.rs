@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::json::{Fields, Json, JsonBuf};
+use super::reply::filled;
+use crate::json::{Fields, Json, JsonBuf, parse_as};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -88,22 +89,118 @@ pub struct KnowledgePlace {
     table: String,
 }
 
-impl KnowledgePlace {
-    pub(super) fn read(fields: &Fields) -> Option<Self> {
-        Some(Self { db_id: fields.text("db_id"), table: fields.first_text(&["knowledge_table", "table"])? })
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub(super) struct KnowledgeReply {
+    pub name: String,
+    db_id: String,
+    knowledge_table: String,
+    table: String,
+}
+
+impl KnowledgeReply {
+    pub fn place(&self) -> Option<KnowledgePlace> {
+        let table = filled([self.knowledge_table.clone(), self.table.clone()])?;
+        Some(KnowledgePlace { db_id: self.db_id.clone(), table })
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct EntityReply {
+    id: String,
+    name: String,
+    role: String,
+    description: String,
+    mode: String,
+    db_id: String,
+    model: ModelReply,
+    tools: ToolsReply,
+    /// Only a team has the key.
+    members: Option<Vec<EntityReply>>,
+    knowledge: KnowledgeReply,
+    memory: Option<JsonBuf>,
+    system_message: PromptReply,
+    input_schema: Option<JsonBuf>,
+    is_factory: bool,
+    factory_input_schema: Option<JsonBuf>,
+    is_component: bool,
+    stage: String,
+    current_version: Option<u64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ModelReply {
+    model: String,
+    id: String,
+    name: String,
+    provider: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ToolsReply {
+    tools: Vec<ToolReply>,
+}
+
+/// A provider's own tool has only a type.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ToolReply {
+    name: String,
+    r#type: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct PromptReply {
+    instructions: JsonBuf,
+    system_message: Option<JsonBuf>,
+    build_context: Option<bool>,
+}
+
+impl EntityReply {
+    fn into_entity(self, kind: Kind) -> Option<Entity> {
+        let id = filled([self.id, self.name.clone()])?;
+        let member = |member: Self| {
+            let kind = if member.members.is_some() { Kind::Team } else { Kind::Agent };
+            member.into_entity(kind)
+        };
+        let prompt = self.system_message;
+        Some(Entity {
+            name: filled([self.name]).unwrap_or_else(|| id.clone()),
+            key: EntityRef { kind, id },
+            role: filled([self.role]),
+            description: filled([self.description]),
+            model: filled([self.model.model, self.model.id, self.model.name]),
+            mode: filled([self.mode]),
+            db_id: filled([self.db_id]),
+            tools: self.tools.tools.into_iter().filter_map(|tool| filled([tool.name, tool.r#type])).collect(),
+            members: self.members.into_iter().flatten().filter_map(member).collect(),
+            knowledge: self.knowledge.place(),
+            has_memory: self.memory.is_some(),
+            instructions: lines(prompt.instructions.json()),
+            input_schema: self.input_schema.filter(|_| !self.is_factory),
+            is_factory: self.is_factory,
+            factory_schema: self.factory_input_schema,
+            has_own_system_message: prompt.system_message.is_some() || prompt.build_context == Some(false),
+            is_stored: self.is_component,
+            is_draft: self.stage == "draft",
+            version: self.current_version,
+            is_a2a: self.model.provider == "A2A",
+        })
     }
 }
 
 impl Entity {
-    const MAX_DEPTH: usize = 32;
-
     /// `None` unless `body` is a list.
     pub fn parse_list(kind: Kind, body: &str) -> Option<Vec<Self>> {
-        Some(Json::parse_items(body)?.into_iter().filter_map(|item| Self::read(kind, &item.fields(), 0)).collect())
+        Some(parse_as::<Vec<EntityReply>>(body)?.into_iter().filter_map(|one| one.into_entity(kind)).collect())
     }
 
     pub fn parse(kind: Kind, body: &str) -> Option<Self> {
-        Self::read(kind, &Fields::parse(body)?, 0)
+        parse_as::<EntityReply>(body)?.into_entity(kind)
     }
 
     /// Whether a system prompt could have been made from today's instructions.
@@ -111,44 +208,6 @@ impl Entity {
         // The server fills in what is in braces.
         let mut fixed_lines = self.instructions.lines().filter(|line| !line.contains('{'));
         self.has_own_system_message || fixed_lines.all(|line| system_prompt.contains(line.trim()))
-    }
-
-    fn read(kind: Kind, fields: &Fields, depth: usize) -> Option<Self> {
-        let id = fields.first_text(&["id", "name"])?;
-        let members = fields.get("members").objects().filter(|_| depth < Self::MAX_DEPTH).filter_map(|member| {
-            let kind = if member.get("members").present().is_some() { Kind::Team } else { Kind::Agent };
-            Self::read(kind, &member, depth + 1)
-        });
-        let is_factory = fields.get("is_factory").is_true();
-        let prompt = fields.get("system_message").fields();
-        Some(Self {
-            name: fields.get("name").some_text().unwrap_or_else(|| id.clone()),
-            key: EntityRef { kind, id },
-            role: fields.get("role").some_text(),
-            description: fields.get("description").some_text(),
-            model: fields.get("model").fields().first_text(&["model", "id", "name"]),
-            mode: fields.get("mode").some_text(),
-            db_id: fields.get("db_id").some_text(),
-            tools: fields
-                .get("tools")
-                .get("tools")
-                .objects()
-                .filter_map(|tool| tool.first_text(&["name", "type"]))
-                .collect(),
-            members: members.collect(),
-            knowledge: KnowledgePlace::read(&fields.get("knowledge").fields()),
-            has_memory: fields.get("memory").present().is_some(),
-            instructions: lines(prompt.get("instructions")),
-            input_schema: fields.get("input_schema").present().filter(|_| !is_factory).map(JsonBuf::from),
-            is_factory,
-            factory_schema: fields.get("factory_input_schema").present().map(JsonBuf::from),
-            has_own_system_message: prompt.get("system_message").present().is_some()
-                || prompt.get("build_context").flag() == Some(false),
-            is_stored: fields.get("is_component").is_true(),
-            is_draft: fields.text("stage") == "draft",
-            version: fields.get("current_version").count(),
-            is_a2a: fields.get("model").get("provider").text() == "A2A",
-        })
     }
 
     /// Without those that Agno adds for its settings.
@@ -173,29 +232,4 @@ pub(super) fn is_built_in_tool(name: &str) -> bool {
 /// Instructions are a text or a list of texts.
 pub(super) fn lines(value: Json) -> String {
     if value.is_container() { value.texts().join("\n") } else { value.text() }
-}
-
-/// The steps of a workflow's detail, each with how deep it lies.
-pub fn parse_steps(body: &str) -> Option<Vec<(usize, String)>> {
-    let mut steps = Vec::new();
-    let mut pending = vec![(0, Fields::parse(body)?)];
-    while let Some((depth, step)) = pending.pop() {
-        let runner = ["agent", "team"].iter().find_map(|key| step.get(key).get("name").some_text());
-        let kind = Some(step.text("type").to_lowercase()).filter(|kind| kind != "step");
-        let about = runner.or(kind).map(|about| format!(" · {about}")).unwrap_or_default();
-        steps.extend((depth > 0).then(|| (depth - 1, step.text("name") + &about)));
-        let inner: Vec<_> = ["steps", "else_steps", "choices"].iter().flat_map(|key| step.get(key).objects()).collect();
-        pending.extend(inner.into_iter().rev().filter(|_| depth < Entity::MAX_DEPTH).map(|step| (depth + 1, step)));
-    }
-    Some(steps)
-}
-
-/// The version that `/info` reports. Agno 2 has no such route.
-pub fn parse_version(info: &str) -> Option<String> {
-    Fields::parse(info)?.get("agno_version").some_text()
-}
-
-/// When the server's process started, from `/health`.
-pub fn parse_start_time(health: &str) -> Option<f64> {
-    super::stored::time(Fields::parse(health)?.get("instantiated_at"))
 }

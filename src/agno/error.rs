@@ -1,6 +1,4 @@
-//! Why a call failed, in words for the user.
-
-use std::fmt;
+//! Why a call failed.
 
 use crate::json::{Fields, Shape};
 
@@ -61,11 +59,6 @@ impl ApiError {
         matches!(self.status(), Some(..500))
     }
 
-    /// For a request that was to leave something `done`, such as "renamed".
-    pub fn explain(&self, done: &str) -> String {
-        if self.is_refusal() { format!("Not {done}. {self}") } else { format!("It may not have been {done}. {self}") }
-    }
-
     /// AgentOS itself says that there is no such thing. A proxy's 404 says nothing about that.
     pub fn is_missing(&self) -> bool {
         matches!(self, Self::Status { status: 404, detail: Some(detail), .. } if detail != "Not Found")
@@ -105,34 +98,19 @@ pub fn parse_retry_after(header: &str, now: f64, parse_date: impl FnOnce(&str) -
     (!wait.is_nan()).then(|| wait.clamp(0.0, MAX_RETRY_AFTER_MS) as u32)
 }
 
-impl fmt::Display for ApiError {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Unreachable => formatter.write_str("The server could not be reached."),
-            Self::TooLarge => write!(formatter, "The reply is larger than {MAX_REPLY_MB} MB."),
-            Self::TimedOut => formatter.write_str("The server did not answer in time."),
-            Self::Status { status, detail: Some(detail), .. } => {
-                write!(formatter, "{} (HTTP {status}).", detail.trim_end_matches('.'))
-            }
-            Self::Status { status, detail: None, .. } => write!(formatter, "The server answered HTTP {status}."),
-            Self::Foreign { status } => write!(
-                formatter,
-                "The server answered HTTP {status} with something that is not from AgentOS, such as a login page."
-            ),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn details_are_quoted_and_markup_is_not() {
-        let said = |status, body| ApiError::from_reply(status, body).to_string();
-        assert_eq!(said(404, r#"{"detail": "Agent not found"}"#), "Agent not found (HTTP 404).");
-        assert_eq!(said(422, r#"{"detail": [{"msg": "Field required"}]}"#), "Field required (HTTP 422).");
-        assert_eq!(said(502, "<html><h1>Bad Gateway</h1></html>"), "The server answered HTTP 502.");
+        let detail = |body| match ApiError::from_reply(422, body) {
+            ApiError::Status { detail, .. } => detail,
+            _ => None,
+        };
+        assert_eq!(detail(r#"{"detail": "Agent not found"}"#).unwrap(), "Agent not found");
+        assert_eq!(detail(r#"{"detail": [{"msg": "Field required"}]}"#).unwrap(), "Field required");
+        assert_eq!(detail("<html><h1>Bad Gateway</h1></html>"), None);
     }
 
     #[test]

@@ -6,6 +6,7 @@ use super::pause::{Decision, Pause};
 use super::step::{StepEvent, StepFailure};
 use super::tool::ToolCall;
 use crate::json::{Fields, Json, JsonBuf, Shape};
+use crate::phrase::Phrase;
 
 /// With this in its provider's data, the management API marks a remote agent's corrected answer.
 pub(super) const REPLACES_TEXT: &str = "replaces_text";
@@ -193,13 +194,13 @@ impl EventKind {
             "PostHookCompleted" => Self::PostHookRan,
             "FollowupsCompleted" => Self::Followups(fields.get("followups").texts()),
             // Work that the server does for a run takes time and has a result, as a tool does.
-            "MemoryUpdateStarted" => Self::ToolStarted(chore("Update memory", fields, "")),
-            "MemoryUpdateCompleted" => done(chore("Update memory", fields, "memories")),
-            "SessionSummaryStarted" => Self::ToolStarted(chore("Summarise session", fields, "")),
-            "SessionSummaryCompleted" => done(chore("Summarise session", fields, "session_summary")),
-            "CompactionStarted" => Self::ToolStarted(chore("Compact history", fields, "")),
+            "MemoryUpdateStarted" => Self::ToolStarted(chore(Phrase::UpdateMemory, fields, "")),
+            "MemoryUpdateCompleted" => done(chore(Phrase::UpdateMemory, fields, "memories")),
+            "SessionSummaryStarted" => Self::ToolStarted(chore(Phrase::SummariseSession, fields, "")),
+            "SessionSummaryCompleted" => done(chore(Phrase::SummariseSession, fields, "session_summary")),
+            "CompactionStarted" => Self::ToolStarted(chore(Phrase::CompactHistory, fields, "")),
             "CompactionCompleted" => {
-                done(ToolCall { result: Some(own_fields(fields)), ..chore("Compact history", fields, "") })
+                done(ToolCall { result: Some(own_fields(fields)), ..chore(Phrase::CompactHistory, fields, "") })
             }
             "ToolCallUpdated" => {
                 Self::ToolProgress { call_id: call().id, report: fields.get("tool").get("progress").into() }
@@ -222,11 +223,11 @@ impl EventKind {
     }
 }
 
-fn chore(name: &str, fields: &Fields, result_key: &str) -> ToolCall {
+fn chore(name: Phrase, fields: &Fields, result_key: &str) -> ToolCall {
     let result = fields.get(result_key).present().map(JsonBuf::from);
     ToolCall {
-        id: name.into(),
-        name: name.into(),
+        id: name.text(),
+        name: name.text(),
         args: Json::EMPTY.into(),
         result,
         is_chore: true,

@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use crate::json::{Fields, JsonBuf, Shape};
+use crate::phrase::Phrase;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MediaKind {
@@ -168,7 +169,7 @@ impl Reference {
             let url = fields.get("url").some_text().or_else(|| fields.get("meta_data").get("url").some_text());
             let title = fields.first_text(&["title", "document_title", "name", "file_name"]).or_else(|| url.clone());
             let excerpt = fields.first_text(&["cited_text", "content"]).or_else(|| item.some_text());
-            Self { title: title.unwrap_or_else(|| "Reference".into()), url, excerpt }
+            Self { title: title.unwrap_or_else(|| Phrase::Reference.text()), url, excerpt }
         };
         cited.chain(retrieved).map(read).collect()
     }

@@ -48,17 +48,8 @@ impl Need {
 
 impl RunOptions {
     /// For the text of an option that takes JSON.
-    pub fn check_object(text: &str) -> Result<(), String> {
-        if text.trim().is_empty() {
-            return Ok(());
-        }
-        serde_json::from_str::<Fields>(text).map(drop).map_err(|error| format!("Not a JSON object: {error}."))
-    }
-
-    pub fn check(&self) -> Result<(), String> {
-        Self::check_object(&self.session_state).map_err(|problem| format!("Session state. {problem}"))?;
-        Self::check_object(&self.dependencies).map_err(|problem| format!("Dependencies. {problem}"))?;
-        Self::check_object(&self.factory_input).map_err(|problem| format!("Factory input. {problem}"))
+    pub fn check_object(text: &str) -> Result<(), serde_json::Error> {
+        if text.trim().is_empty() { Ok(()) } else { serde_json::from_str::<Fields>(text).map(drop) }
     }
 
     pub fn needs(&self) -> Vec<Need> {

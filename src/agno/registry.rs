@@ -1,7 +1,10 @@
 //! What a server's code has registered: models, tools and MCP servers, and agents that a stored team may use.
 
+use serde::Deserialize;
+
+use super::reply::filled;
 use super::schema;
-use crate::json::{Fields, Json, JsonBuf};
+use crate::json::JsonBuf;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Registry {
@@ -17,7 +20,8 @@ pub struct Registry {
     pub schemas: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
 pub struct Model {
     pub id: String,
     pub provider: String,
@@ -31,7 +35,8 @@ pub struct Toolkit {
     pub tools: Vec<ToolSpec>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(from = "JsonBuf")]
 pub struct ToolSpec {
     pub name: String,
     pub description: String,
@@ -45,23 +50,50 @@ pub struct ToolSpec {
 }
 
 /// What makes a tool pause its run. A stored agent's config must repeat it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
 pub(super) struct Safeguards {
+    #[serde(rename = "requires_confirmation")]
     pub needs_confirmation: bool,
+    #[serde(rename = "external_execution")]
     pub runs_externally: bool,
     /// `required` or `audit`.
+    #[serde(rename = "approval_type")]
     pub approval: Option<String>,
 }
 
-impl Safeguards {
-    pub fn read(fields: &Fields) -> Self {
-        Self {
-            needs_confirmation: fields.get("requires_confirmation").is_true(),
-            runs_externally: fields.get("external_execution").is_true(),
-            approval: fields.get("approval_type").some_text(),
-        }
-    }
+/// A row of `/registry`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Resource {
+    r#type: String,
+    id: String,
+    name: String,
+    description: String,
+    /// For a plain function, this is its `ToolSpec` as well.
+    metadata: JsonBuf,
+}
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Metadata {
+    model_id: String,
+    provider: String,
+    class_path: String,
+    is_toolkit: bool,
+    functions: Vec<ToolSpec>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Function {
+    name: String,
+    description: String,
+    parameters: JsonBuf,
+    safeguards: Option<Safeguards>,
+}
+
+impl Safeguards {
     pub fn and(self, other: Self) -> Self {
         Self {
             needs_confirmation: self.needs_confirmation || other.needs_confirmation,
@@ -72,57 +104,62 @@ impl Safeguards {
     }
 }
 
-impl ToolSpec {
-    pub(super) fn read(function: Json) -> Self {
-        let fields = function.fields();
-        let stated = fields.get("safeguards").present();
+/// Older servers list a function by its name alone.
+impl From<JsonBuf> for ToolSpec {
+    fn from(listed: JsonBuf) -> Self {
+        let listed = listed.json();
+        let function: Function = listed.read().unwrap_or_default();
         Self {
-            name: function.some_text().unwrap_or_else(|| fields.text("name")),
-            description: fields.text("description"),
-            parameters: fields.get("parameters").into(),
+            name: listed.some_text().unwrap_or(function.name),
+            description: function.description,
+            parameters: function.parameters,
             is_bare: false,
-            safeguards: Safeguards::read(&stated.unwrap_or(function).fields()),
-            states_all_safeguards: stated.is_some(),
+            states_all_safeguards: function.safeguards.is_some(),
+            safeguards: function.safeguards.or_else(|| listed.read()).unwrap_or_default(),
         }
     }
+}
 
+impl ToolSpec {
     pub fn signature(&self) -> String {
         schema::signature(self.parameters.json())
     }
 }
 
 impl Registry {
-    /// Adds one page. Returns how many pages there are.
-    pub fn add_page(&mut self, body: &str) -> Option<u64> {
-        let page = Fields::parse(body)?;
-        for entry in page.get("data").items() {
-            let fields = entry.fields();
-            let metadata = entry.get("metadata");
-            match fields.text("type").as_str() {
-                "model" => self.models.push(Model {
-                    id: metadata.get("model_id").some_text().unwrap_or_else(|| fields.text("name")),
-                    provider: metadata.get("provider").text(),
-                }),
-                "agent" | "team" => self.members.push(fields.text("id")),
-                "knowledge" => self.knowledge.push(fields.text("name")),
-                "memory_manager" => self.memory_managers.push((fields.text("id"), fields.text("name"))),
-                "schema" => self.schemas.push(fields.text("name")),
-                "tool" if metadata.get("is_toolkit").is_true() => self.toolkits.push(Toolkit {
-                    name: fields.text("name"),
-                    is_mcp: metadata.get("class_path").text().ends_with("MCPTools"),
-                    tools: metadata.get("functions").items().into_iter().map(ToolSpec::read).collect(),
-                }),
-                "tool" => {
-                    let name = fields.text("name");
-                    let description = fields.text("description");
-                    let is_bare = !metadata.get("class_path").text().ends_with(".Function");
-                    let tools = vec![ToolSpec { name, description, is_bare, ..ToolSpec::read(metadata) }];
-                    self.toolkits.push(Toolkit { name: String::new(), is_mcp: false, tools });
-                }
-                _ => {}
+    pub fn of(resources: Vec<Resource>) -> Self {
+        let mut registry = Self::default();
+        resources.into_iter().for_each(|resource| registry.add(resource));
+        registry
+    }
+
+    fn add(&mut self, resource: Resource) {
+        let Resource { id, name, description, .. } = resource;
+        let metadata: Metadata = resource.metadata.json().read().unwrap_or_default();
+        match resource.r#type.as_str() {
+            "model" => {
+                self.models.push(Model { id: filled([metadata.model_id]).unwrap_or(name), provider: metadata.provider })
             }
+            "agent" | "team" => self.members.push(id),
+            "knowledge" => self.knowledge.push(name),
+            "memory_manager" => self.memory_managers.push((id, name)),
+            "schema" => self.schemas.push(name),
+            "tool" if metadata.is_toolkit => {
+                let is_mcp = metadata.class_path.ends_with("MCPTools");
+                self.toolkits.push(Toolkit { name, is_mcp, tools: metadata.functions });
+            }
+            "tool" => {
+                let is_bare = !metadata.class_path.ends_with(".Function");
+                let tools = vec![ToolSpec { name, description, is_bare, ..resource.metadata.into() }];
+                self.toolkits.push(Toolkit { name: String::new(), is_mcp: false, tools });
+            }
+            _ => {}
         }
-        page.get("meta").get("total_pages").count()
+    }
+
+    #[cfg(test)]
+    pub(super) fn of_json(resources: &str) -> Self {
+        Self::of(crate::json::parse_as(resources).unwrap())
     }
 
     /// `toolkit` is empty for a tool that is in none.
@@ -138,7 +175,7 @@ impl Registry {
     /// The MCP server behind a tool. Events do not say, so this joins on the tool's name.
     ///
     /// `callers_tools` tells apart servers, and local tools, that use the same name. Where it cannot, all are named.
-    pub fn serving(&self, tool: &str, callers_tools: Option<&[String]>) -> Option<String> {
+    pub fn servers_of(&self, tool: &str, callers_tools: Option<&[String]>) -> Vec<&str> {
         let offers = |toolkit: &&Toolkit| toolkit.tools.iter().any(|spec| spec.name == tool);
         let offering = self.mcp_servers().filter(offers);
         let shared = |server: &Toolkit| match callers_tools {
@@ -151,7 +188,7 @@ impl Registry {
         let likely = if whole.is_empty() { offering.filter(|server| shared(server) >= least).collect() } else { whole };
         let mut names: Vec<&str> = likely.iter().map(|server| server.name.as_str()).collect();
         names.dedup();
-        Some(names.join(" or ")).filter(|names| !names.is_empty())
+        names
     }
 }
 
@@ -169,11 +206,11 @@ mod tests {
         let toolkits =
             vec![toolkit("web", &["search", "fetch"]), toolkit("docs", &["search", "read"]), toolkit("", &["search"])];
         let registry = Registry { toolkits, ..Registry::default() };
-        let serving =
-            |own: &[&str]| registry.serving(own[0], Some(&own.iter().map(|&name| name.into()).collect::<Vec<_>>()));
-        assert_eq!(serving(&["search", "read"]).unwrap(), "docs");
-        assert_eq!(serving(&["search", "read", "fetch"]).unwrap(), "web or docs");
-        assert_eq!(serving(&["search"]), None);
-        assert_eq!(serving(&["read"]).unwrap(), "docs");
+        let servers =
+            |own: &[&str]| registry.servers_of(own[0], Some(&own.iter().map(|&name| name.into()).collect::<Vec<_>>()));
+        assert_eq!(servers(&["search", "read"]), ["docs"]);
+        assert_eq!(servers(&["search", "read", "fetch"]), ["web", "docs"]);
+        assert!(servers(&["search"]).is_empty());
+        assert_eq!(servers(&["read"]), ["docs"]);
     }
 }

@@ -1,13 +1,14 @@
 //! Every request that the app makes, as plain data.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Deserialize;
 
 use super::entity::{EntityRef, Kind};
 use super::options::{Need, RunOptions};
 use super::pause::Reply;
 use super::session::{SessionEntry, SessionQuery};
 use super::upload::Upload;
-use crate::json::{Fields, JsonBuf};
+use crate::json::{JsonBuf, parse_as};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Call {
@@ -87,9 +88,8 @@ pub fn entity(key: &EntityRef) -> Call {
     get(&[&plural(key.kind), &key.id], &[])
 }
 
-pub fn registry(tools_only: bool, page: u64) -> Call {
-    let kind = tools_only.then_some("tool");
-    get(&["registry"], &[("resource_type", kind), ("limit", Some("100")), ("page", Some(&page.to_string()))])
+pub fn registry(tools_only: bool) -> Call {
+    get(&["registry"], &[("resource_type", tools_only.then_some("tool"))])
 }
 
 pub fn sessions(query: &SessionQuery) -> Call {
@@ -100,8 +100,6 @@ pub fn sessions(query: &SessionQuery) -> Call {
             ("component_id", query.entity_id.as_deref()),
             ("db_id", query.db_id.as_deref()),
             ("session_name", query.name.as_deref()),
-            ("limit", Some(&query.limit.to_string())),
-            ("page", Some(&query.page.to_string())),
             ("sort_by", Some("updated_at")),
             ("sort_order", Some("desc")),
         ],
@@ -127,7 +125,11 @@ pub fn approval_status(approval_id: &str) -> Call {
 
 /// Whether the reply to `approval_status` says approved, or `None` while it is undecided.
 pub fn parse_approval(body: &str) -> Option<bool> {
-    match Fields::parse(body)?.text("status").as_str() {
+    #[derive(Deserialize)]
+    struct Approval {
+        status: String,
+    }
+    match parse_as::<Approval>(body)?.status.as_str() {
         "pending" => None,
         status => Some(status == "approved"),
     }

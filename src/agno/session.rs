@@ -1,10 +1,12 @@
 //! Entries of the session list.
 
-use super::entity::{EntityRef, Kind};
-use super::routes::SessionRef;
-use crate::json::{Fields, Json, Shape};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+use super::entity::{EntityRef, Kind};
+use super::reply::filled;
+use crate::json::{Fields, Json};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SessionEntry {
     pub id: String,
     pub name: String,
@@ -26,55 +28,49 @@ pub struct SessionQuery {
     pub entity_id: Option<String>,
     pub db_id: Option<String>,
     pub name: Option<String>,
-    pub limit: usize,
-    /// From 1.
-    pub page: u64,
 }
 
-pub struct SessionPage {
-    pub entries: Vec<SessionEntry>,
-    pub next: Option<SessionQuery>,
+/// A session as the list, its detail and the reply to a fork have it.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct SessionReply {
+    session_id: String,
+    session_name: String,
+    session_type: String,
+    agent_id: String,
+    team_id: String,
+    workflow_id: String,
+    user_id: String,
+    created_at: String,
+    updated_at: String,
 }
 
-impl SessionEntry {
-    /// From the reply to `SessionRef::detail`.
-    pub fn parse(body: &str, session: &SessionRef) -> Option<Self> {
-        Self::read(&Fields::parse(body)?, session.entity.clone(), session.db_id.clone())
+impl SessionQuery {
+    pub fn entry(&self, reply: SessionReply) -> Option<SessionEntry> {
+        let asked_for =
+            EntityRef { kind: self.kind.unwrap_or_default(), id: self.entity_id.clone().unwrap_or_default() };
+        reply.into_entry(asked_for, self.db_id.clone())
+    }
+}
+
+impl SessionReply {
+    pub fn into_id(self) -> Option<String> {
+        filled([self.session_id])
     }
 
-    fn read(item: &Fields, asked_for: EntityRef, db_id: Option<String>) -> Option<Self> {
-        let name = item.text("session_name");
+    pub fn into_entry(self, asked_for: EntityRef, db_id: Option<String>) -> Option<SessionEntry> {
         // A session whose first run has not ended is named after that run's whole input.
-        let prompt = Fields::parse(&name).and_then(|input| input.get("input_content").present()).map(Json::display);
-        Some(Self {
-            id: item.get("session_id").some_text()?,
-            name: prompt.unwrap_or(name),
-            filed_as: Kind::named(&item.text("session_type")).unwrap_or(asked_for.kind),
-            entity: EntityRef::among(item, [Kind::Workflow, Kind::Team, Kind::Agent]).unwrap_or(asked_for),
+        let input = Fields::parse(&self.session_name).and_then(|input| input.get("input_content").present());
+        let owners = [(Kind::Workflow, self.workflow_id), (Kind::Team, self.team_id), (Kind::Agent, self.agent_id)];
+        let owner = owners.into_iter().find(|(_, id)| !id.is_empty());
+        Some(SessionEntry {
+            id: filled([self.session_id])?,
+            name: input.map(Json::display).unwrap_or(self.session_name),
+            filed_as: Kind::named(&self.session_type).unwrap_or(asked_for.kind),
+            entity: owner.map_or(asked_for, |(kind, id)| EntityRef { kind, id }),
             db_id,
-            updated_at: item.first_text(&["updated_at", "created_at"]).unwrap_or_default(),
-            user_id: item.get("user_id").some_text(),
+            updated_at: filled([self.updated_at, self.created_at]).unwrap_or_default(),
+            user_id: filled([self.user_id]),
         })
     }
-}
-
-impl SessionPage {
-    pub fn parse(body: &str, query: &SessionQuery) -> Option<Self> {
-        let fields = Fields::parse(body).filter(|fields| fields.get("data").shape() == Shape::Array)?;
-        let read = |item: Fields| {
-            let kind = query.kind.unwrap_or_default();
-            let asked_for = EntityRef { kind, id: query.entity_id.clone().unwrap_or_default() };
-            SessionEntry::read(&item, asked_for, query.db_id.clone())
-        };
-        let has_more = fields.get("meta").get("total_pages").count().is_some_and(|pages| pages > query.page);
-        Some(Self {
-            entries: fields.get("data").objects().filter_map(read).collect(),
-            next: has_more.then(|| SessionQuery { page: query.page + 1, ..query.clone() }),
-        })
-    }
-}
-
-/// The id in the reply to a fork.
-pub fn parse_session_id(body: &str) -> Option<String> {
-    Fields::parse(body)?.get("session_id").some_text()
 }

@@ -2,6 +2,7 @@
 
 use super::event::Output;
 use crate::json::{Fields, Json};
+use crate::phrase::Phrase;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StepKind {
@@ -69,20 +70,23 @@ impl StepEvent {
             "Step" => (StepKind::Step, None),
             "StepsExecution" => (StepKind::Sequence, None),
             "ParallelExecution" => (StepKind::Parallel, None),
-            "LoopExecution" => (StepKind::Loop, count("max_iterations").map(|most| format!("up to {most} times"))),
+            "LoopExecution" => (StepKind::Loop, count("max_iterations").map(|most| Phrase::AtMost(most).text())),
             "LoopIteration" => (StepKind::Iteration, None),
             "ConditionExecution" => {
                 let met = fields.get("condition_result").flag();
-                (StepKind::Condition, met.map(|met| if met { "met" } else { "not met" }.to_owned()))
+                (
+                    StepKind::Condition,
+                    met.map(|met| if met { Phrase::ConditionMet } else { Phrase::ConditionNotMet }.text()),
+                )
             }
             "RouterExecution" => {
                 let chosen = Some(fields.get("selected_steps").texts()).filter(|chosen| !chosen.is_empty());
-                (StepKind::Router, chosen.map(|chosen| format!("chose {}", chosen.join(", "))))
+                (StepKind::Router, chosen.map(|chosen| Phrase::Chose(&chosen.join(", ")).text()))
             }
             _ => return None,
         };
         let name = match kind {
-            StepKind::Iteration => format!("Iteration {}", count("iteration").unwrap_or(1)),
+            StepKind::Iteration => Phrase::Iteration(count("iteration").unwrap_or(1)).text(),
             _ => fields.get("step_name").some_text().unwrap_or_else(|| kind.name().to_owned()),
         };
         let id = fields.first_text(&["step_id", "step_name"]).unwrap_or_default();

@@ -23,20 +23,32 @@ pub struct Upload {
     pub bytes: Arc<[u8]>,
 }
 
+/// Why a file is not attached.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FileRefusal {
+    Empty,
+    TooLarge,
+    NotUtf8,
+    OtherType,
+    Unreadable,
+    TooMany,
+    ForWorkflow,
+}
+
 impl Upload {
     /// Asked before a file is read, so that a huge one is refused at once.
-    pub fn check_size(name: &str, bytes: f64) -> Result<(), String> {
+    pub fn check_size(bytes: f64) -> Result<(), FileRefusal> {
         if bytes == 0.0 {
-            Err(format!("{name} is empty."))
+            Err(FileRefusal::Empty)
         } else if bytes > (MAX_FILE_MB << 20) as f64 {
-            Err(format!("{name} is larger than {MAX_FILE_MB} MB."))
+            Err(FileRefusal::TooLarge)
         } else {
             Ok(())
         }
     }
 
     /// `label` is the browser's guess from the extension, which takes TypeScript for video and CSV for Excel.
-    pub fn accept(name: &str, label: &str, bytes: Vec<u8>, is_v3: bool) -> Result<Self, String> {
+    pub fn accept(name: &str, label: &str, bytes: Vec<u8>, is_v3: bool) -> Result<Self, FileRefusal> {
         let label = match label {
             "audio/x-wav" | "audio/wave" => "audio/wav",
             "audio/x-m4a" => "audio/m4a",
@@ -50,8 +62,8 @@ impl Upload {
             true if is_in(TEXT) => label,
             true => "text/plain",
             false if is_v3 && is_in(SINCE_V3) => label,
-            false if label.starts_with("text/") => return Err(format!("{name} is not UTF-8 text. Save it as UTF-8.")),
-            false => return Err(format!("{name} is of a type that AgentOS does not take.")),
+            false if label.starts_with("text/") => return Err(FileRefusal::NotUtf8),
+            false => return Err(FileRefusal::OtherType),
         };
         Ok(Self { name: name.to_owned(), mime: mime.to_owned(), bytes: bytes.into() })
     }
@@ -74,7 +86,7 @@ impl Upload {
 mod tests {
     use super::*;
 
-    fn mime(label: &str, bytes: &[u8], is_v3: bool) -> Result<String, String> {
+    fn mime(label: &str, bytes: &[u8], is_v3: bool) -> Result<String, FileRefusal> {
         Upload::accept("f", label, bytes.to_vec(), is_v3).map(|upload| upload.mime)
     }
 
@@ -90,6 +102,6 @@ mod tests {
         assert_eq!(mime("image/png", b"\x89PNG\0", false).unwrap(), "image/png");
         assert_eq!(mime("application/zip", b"PK\0", true).unwrap(), "application/zip");
         assert!(mime("application/zip", b"PK\0", false).is_err());
-        assert!(mime("text/csv", b"caf\xe9", true).unwrap_err().contains("UTF-8"));
+        assert_eq!(mime("text/csv", b"caf\xe9", true), Err(FileRefusal::NotUtf8));
     }
 }

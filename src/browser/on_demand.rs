@@ -7,8 +7,6 @@ use leptos::prelude::*;
 use leptos::wasm_split::SplitLoaderError;
 use wasm_bindgen_futures::spawn_local;
 
-pub const NOT_LOADED: &str = "Part of Runlane could not be loaded.";
-
 static ARRIVALS: LazyLock<ArcTrigger> = LazyLock::new(ArcTrigger::new);
 /// A view asked for some code, and it did not come. Setting this to false tries again.
 pub static HAS_FAILED: LazyLock<ArcRwSignal<bool>> = LazyLock::new(ArcRwSignal::default);

@@ -1,13 +1,14 @@
 //! A code block, in pieces that are highlighted one by one.
 
 use super::node::{Element, Node};
+use crate::phrase::Phrase;
 
 const MIN_LINES: usize = 10;
 const MAX_LINES: usize = 200;
 
 pub fn code_block(language: &str, code: &str) -> Node {
     let label = Element::new("span").with("class", "language").child(language);
-    let copy = Element::new("button").with("type", "button").with("class", "copy-code").child("Copy");
+    let copy = Element::new("button").with("type", "button").with("class", "copy-code").child(&*Phrase::Copy.text());
     let mut lines = Element::new("code");
     lines.children = pieces(&code.replace("\r\n", "\n").replace(['\r', '\0'], "\u{fffd}")).map(Node::Code).collect();
     Element::new("div")

@@ -3,6 +3,7 @@
 use linkify::{LinkFinder, LinkKind};
 
 use super::node::{Element, Node};
+use crate::phrase::Phrase;
 
 pub fn is_safe_link(url: &str) -> bool {
     ["http://", "https://", "mailto:"].iter().any(|scheme| starts_with(url, scheme))
@@ -36,7 +37,7 @@ pub(super) fn image(url: &str, alt: &str) -> Element {
     if !is_safe_link(url) || starts_with(url, "mailto:") {
         return holder.child(if alt.is_empty() { url } else { alt });
     }
-    let label = format!("Load image from {}{}{alt}", host_of(url), if alt.is_empty() { "" } else { ": " });
+    let label = Phrase::LoadImage { host: host_of(url) }.text() + if alt.is_empty() { "" } else { ": " } + alt;
     let button = Element::new("button").with("type", "button").with("class", "load-image");
     holder.child(button.with("data-src", url).with("data-alt", alt).child(label.as_str()))
 }

@@ -8,6 +8,7 @@ use super::fence::code_block;
 use super::inline::{enrich, image, link};
 use super::node::{Element, Node};
 use super::{maths, paragraph};
+use crate::phrase::Phrase;
 
 /// What is nested deeper shows without its formatting.
 const MAX_DEPTH: usize = 48;
@@ -127,9 +128,9 @@ impl<'a> Builder<'a> {
             Event::TaskListMarker(done) => {
                 let input = Element::new("input").with("type", "checkbox").with("disabled", "");
                 if done {
-                    input.with("checked", "").with("aria-label", "Done")
+                    input.with("checked", "").with("aria-label", &Phrase::TaskDone.text())
                 } else {
-                    input.with("aria-label", "To do")
+                    input.with("aria-label", &Phrase::TaskOpen.text())
                 }
                 .into()
             }
@@ -148,14 +149,14 @@ impl<'a> Builder<'a> {
             Tag::Heading { level, .. } => block(["h1", "h2", "h3", "h4", "h5", "h6"][*level as usize - 1]),
             Tag::BlockQuote(None) => Element::new("blockquote"),
             Tag::BlockQuote(Some(kind)) => {
-                let title = match kind {
-                    BlockQuoteKind::Note => "Note",
-                    BlockQuoteKind::Tip => "Tip",
-                    BlockQuoteKind::Important => "Important",
-                    BlockQuoteKind::Warning => "Warning",
-                    BlockQuoteKind::Caution => "Caution",
+                let (name, title) = match kind {
+                    BlockQuoteKind::Note => ("note", Phrase::Note),
+                    BlockQuoteKind::Tip => ("tip", Phrase::Tip),
+                    BlockQuoteKind::Important => ("important", Phrase::Important),
+                    BlockQuoteKind::Warning => ("warning", Phrase::Warning),
+                    BlockQuoteKind::Caution => ("caution", Phrase::Caution),
                 };
-                Element::new("blockquote").with("data-alert", title).child(Element::new("b").child(title))
+                Element::new("blockquote").with("data-alert", name).child(Element::new("b").child(&*title.text()))
             }
             Tag::List(None) => block("ul"),
             Tag::List(Some(1)) => block("ol"),

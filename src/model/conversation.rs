@@ -7,6 +7,7 @@ use super::nodes::*;
 use crate::agno::entity::EntityRef;
 use crate::agno::media::Media;
 use crate::agno::options::Need;
+use crate::phrase::Phrase;
 
 /// Runs nested deeper than this are shown beside their parent.
 const MAX_DEPTH: usize = 24;
@@ -156,10 +157,11 @@ impl Conversation {
         }
     }
 
-    pub fn warn(&mut self, turn: TurnId, warning: &str, now: f64) {
+    pub fn warn(&mut self, turn: TurnId, warning: Phrase, now: f64) {
+        let warning = warning.text();
         let root = self[turn].root;
-        if !self.parts(root).any(|(_, part)| matches!(&part.kind, PartKind::Warning(known) if known == warning)) {
-            self.add_part(root, PartKind::Warning(warning.to_owned()), now);
+        if !self.parts(root).any(|(_, part)| matches!(&part.kind, PartKind::Warning(known) if *known == warning)) {
+            self.add_part(root, PartKind::Warning(warning), now);
         }
     }
 

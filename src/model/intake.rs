@@ -2,10 +2,8 @@
 
 use super::{Conversation, EventLog, Status, TurnId};
 use crate::agno::event::{Event, EventKind};
-use crate::agno::frames::{Frame, MAX_EVENT_MB};
-
-const GAP: &str =
-    "Some of this run was missed: the server keeps only its last 10,000 events. It is filled in when the run ends.";
+use crate::agno::frames::Frame;
+use crate::phrase::Phrase;
 
 /// The number of the last event taken from a stream that can be resumed.
 #[derive(Clone, Copy, Debug, Default)]
@@ -80,12 +78,10 @@ impl Intake {
                 Frame::Replay => (self.is_behind, self.is_replay) = (true, true),
                 Frame::Gone => self.is_gone = true,
                 Frame::Refused => self.is_refused = true,
-                Frame::TooLarge => {
-                    conversation.warn(self.turn, &format!("An event of over {MAX_EVENT_MB} MB was skipped."), now)
-                }
+                Frame::TooLarge => conversation.warn(self.turn, Phrase::EventTooLarge, now),
                 Frame::Unreadable => {
                     self.is_partial = true;
-                    conversation.warn(self.turn, "An event that is not valid JSON was skipped.", now);
+                    conversation.warn(self.turn, Phrase::EventUnreadable, now);
                 }
             }
         }
@@ -115,7 +111,7 @@ impl Intake {
             }
             if index > expected {
                 self.is_partial = true;
-                conversation.warn(self.turn, GAP, time);
+                conversation.warn(self.turn, Phrase::EventsMissed, time);
             }
             *last = Some(index);
         }

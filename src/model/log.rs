@@ -49,10 +49,13 @@ pub struct EventFilter {
 }
 
 impl Entry {
+    /// The name of what the user answered to a pause, which no event has.
+    pub const ANSWER: &str = "(answer)";
+
     pub fn name(&self) -> &str {
         match self {
             Self::Event(raw) => &raw.name,
-            Self::Answer(_) => "Your answer",
+            Self::Answer(_) => Self::ANSWER,
         }
     }
 

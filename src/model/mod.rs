@@ -28,4 +28,4 @@ pub use log::{Entry, EventFilter, EventLog};
 pub use merge::Unfinished;
 pub use nodes::*;
 pub use replay::Replay;
-pub use run_file::{Recorded, RunFile};
+pub use run_file::{FileFault, MAX_FILE_MB, Recorded, RunFile};

@@ -208,17 +208,6 @@ impl PartId {
 }
 
 impl Status {
-    pub fn in_words(&self) -> &'static str {
-        match self {
-            Self::Queued | Self::Running => "Run started",
-            Self::Paused => "Run needs your input",
-            Self::Completed => "Run completed",
-            Self::Failed(_) => "Run failed",
-            Self::Cancelled => "Run cancelled",
-            Self::Interrupted => "Run interrupted",
-        }
-    }
-
     pub fn is_cut_short(&self) -> bool {
         self.has_ended() && *self != Self::Completed
     }

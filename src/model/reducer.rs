@@ -3,6 +3,7 @@
 use super::Conversation;
 use super::nodes::*;
 use crate::agno::event::{Event, EventKind, Outcome};
+use crate::phrase::Phrase;
 
 impl Conversation {
     pub fn apply(&mut self, turn: TurnId, event: Event, now: f64) {
@@ -138,7 +139,7 @@ impl Conversation {
         let leftover = match &self[top].status {
             Status::Paused => Status::Paused,
             Status::Cancelled => Status::Cancelled,
-            Status::Failed(_) => Status::Failed("The run around it failed.".into()),
+            Status::Failed(_) => Status::Failed(Phrase::FailedWithParent.text()),
             _ => Status::Interrupted,
         };
         for run in self.subtree(top) {

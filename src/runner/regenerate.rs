@@ -8,6 +8,7 @@ use crate::agno::error::ApiError;
 use crate::agno::options::RunOptions;
 use crate::agno::routes;
 use crate::agno::stored::{StoredRun, SystemPrompt};
+use crate::json::parse_as;
 use crate::model::TurnId;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +62,7 @@ impl<H: Host> Runner<H> {
         }
         // Instructions that were only shortened are all still in the old prompt.
         let told_at = told.and_then(|told| told.written_at).or(run.started_at);
-        match self.0.io().read(&Detail::call(&key.id), |body| Detail::parse(body)?.changed_at).await {
+        match self.0.io().read(&Detail::call(&key.id), |body| parse_as::<Detail>(body)?.changed_at()).await {
             Ok(changed_at) => Ok(told_at.is_some_and(|told_at| changed_at > told_at)),
             Err(error) if error.is_refusal() => Ok(false),
             Err(error) => Err(error),

@@ -9,6 +9,7 @@ use crate::agno::options::Need;
 use crate::agno::pause::Answer;
 use crate::model::TurnId;
 use crate::runner::NotAnswered;
+use crate::words::t;
 
 impl Session {
     /// `asked` is the identity of the pause that `answers` are for. The error is for the form to show.
@@ -41,21 +42,21 @@ impl Session {
 
 fn in_words(why: NotAnswered) -> String {
     let sentence = match why {
-        NotAnswered::Locked => "Another tab is answering this. If that tab was closed, try again in a moment.",
+        NotAnswered::Locked => t!(sending.another_tab_is_answering),
         NotAnswered::NotStored => {
-            "The server does not have this run, so it cannot go on. Its agent or team needs a db."
+            t!(sending.run_not_stored)
         }
-        NotAnswered::Overtaken => "This had been answered already, and the run went on with that answer.",
-        NotAnswered::TooLarge => "Not sent. With the call's arguments the answer is over 1 MB, which AgentOS refuses.",
-        NotAnswered::Busy => "A run is going on in this session, so your answer was not sent.",
+        NotAnswered::Overtaken => t!(sending.answered_already),
+        NotAnswered::TooLarge => t!(sending.answer_too_large),
+        NotAnswered::Busy => t!(sending.answer_not_sent_busy),
         NotAnswered::SplitApproval => {
-            "The server keeps one approval for these calls. Approve them all or reject them all."
+            t!(sending.one_approval_for_all)
         }
-        NotAnswered::RecordedAs { approved: true } => "This is already recorded as approved. Approve it to go on.",
-        NotAnswered::RecordedAs { approved: false } => "This is already recorded as rejected. Reject it to go on.",
-        NotAnswered::NotRecorded(error) => return format!("The approval could not be recorded. {error}"),
+        NotAnswered::RecordedAs { approved: true } => t!(sending.recorded_as_approved),
+        NotAnswered::RecordedAs { approved: false } => t!(sending.recorded_as_rejected),
+        NotAnswered::NotRecorded(error) => return t!(sending.approval_could_not_be_recorded, error),
         NotAnswered::Undelivered(delivery) => {
-            return explain(&delivery, "Not sent", "your answer arrived").unwrap_or_default();
+            return explain(&delivery, t!(sending.not_sent), t!(sending.answer_in_doubt)).unwrap_or_default();
         }
     };
     sentence.into()

@@ -10,9 +10,9 @@ use web_sys::File;
 use super::Session;
 use super::deferred::FILES;
 use crate::agno::entity::Kind;
-use crate::agno::upload::{MAX_FILES, Upload};
-use crate::browser::on_demand::NOT_LOADED;
+use crate::agno::upload::{FileRefusal, MAX_FILES, Upload};
 use crate::browser::{files, shelf};
+use crate::words::t;
 
 #[derive(Clone, PartialEq)]
 pub struct Attachment {
@@ -40,7 +40,7 @@ impl Session {
         spawn_local(async move {
             let refusals = match FILES.load().await {
                 Some(files) => (files.attach)(Rc::clone(&self), chosen).await,
-                None => vec![format!("Not attached. {NOT_LOADED}")],
+                None => vec![t!(sending.not_attached, why = t!(common.part_not_loaded))],
             };
             self.problem.set((!refusals.is_empty()).then(|| refusals.join(" ")));
             // A message is not sent without a file that it was meant to have.
@@ -70,7 +70,7 @@ impl Session {
                 continue;
             }
             if bytes.is_none() {
-                refusals.push(format!("{name} did not survive the reload. Attach it again."));
+                refusals.push(t!(sending.file_lost_in_reload, name));
             }
             let restored = bytes.map(|bytes| Attachment { id, upload: Upload { name, mime, bytes: bytes.into() } });
             self.draft.change_files(|files| files.extend(restored));
@@ -83,22 +83,21 @@ impl Session {
                     let _ = shelf::put(&id, &upload.bytes).await;
                     self.draft.change_files(|files| files.push(Attachment { id, upload }));
                 }
-                Err(refusal) => refusals.push(refusal),
+                Err(refusal) => refusals.push(refusal.about(&file.name())),
             }
         }
         refusals
     }
 
-    async fn read_attachment(&self, file: &File) -> Result<Upload, String> {
-        let name = file.name();
+    async fn read_attachment(&self, file: &File) -> Result<Upload, FileRefusal> {
         if self.entity().kind == Kind::Workflow {
-            return Err(format!("{name} was not attached: workflows take no files."));
+            return Err(FileRefusal::ForWorkflow);
         }
         if self.draft.files.with_untracked(Vec::len) >= MAX_FILES {
-            return Err(format!("{name} was not attached: a message takes {MAX_FILES} files at most."));
+            return Err(FileRefusal::TooMany);
         }
-        Upload::check_size(&name, file.size())?;
-        let bytes = files::read(file).await.ok_or_else(|| format!("{name} could not be read."))?;
-        Upload::accept(&name, &file.type_(), bytes, self.is_v3)
+        Upload::check_size(file.size())?;
+        let bytes = files::read(file).await.ok_or(FileRefusal::Unreadable)?;
+        Upload::accept(&file.name(), &file.type_(), bytes, self.is_v3)
     }
 }

@@ -1,15 +1,16 @@
 //! What was discovered on a server.
 
+use super::paging::read_rows;
 use crate::agno::address::Address;
 use crate::agno::client::Client;
-use crate::agno::config::ServerConfig;
-use crate::agno::entity::{Entity, EntityRef, Kind, parse_version};
+use crate::agno::config::{Info, ServerConfig};
+use crate::agno::entity::{Entity, EntityRef, Kind};
 use crate::agno::error::ApiError;
 use crate::agno::registry::Registry;
 use crate::agno::routes;
 use crate::runner::waiting::persistently;
 
-const MAX_REGISTRY_PAGES: u64 = 100;
+const MAX_RESOURCES: usize = 10_000;
 
 #[derive(Debug, PartialEq)]
 pub struct Catalog {
@@ -32,8 +33,8 @@ impl Catalog {
         let config = routes::config();
         let (lists, version, config) = futures::join!(
             futures::future::join_all(Kind::ALL.map(&list)),
-            persistently(client, async || client.read(&info, parse_version).await),
-            persistently(client, async || client.read(&config, |body| Some(ServerConfig::parse(body))).await),
+            persistently(client, async || client.get::<Info>(&info).await),
+            persistently(client, async || client.get::<ServerConfig>(&config).await),
         );
         let mut entities = Vec::new();
         let mut gaps = Vec::new();
@@ -47,7 +48,7 @@ impl Catalog {
             return Err(gaps.swap_remove(0).1);
         }
         let version = match version {
-            Ok(version) => Some(version),
+            Ok(info) => Some(info.agno_version),
             // Agno 2 has no such route. Any other failure says nothing about the version.
             Err(error) if error.is_refusal() && !error.may_pass() => None,
             Err(error) => return Err(error),
@@ -107,13 +108,6 @@ impl Catalog {
 
 /// Without the registry, MCP tools show as ordinary ones.
 pub(super) async fn read_registry(client: &Client, tools_only: bool) -> Result<Registry, ApiError> {
-    let mut registry = Registry::default();
-    for page in 1..=MAX_REGISTRY_PAGES {
-        let call = routes::registry(tools_only, page);
-        let body = persistently(client, async || client.read(&call, |body| Some(body.to_owned())).await).await?;
-        if registry.add_page(&body).ok_or(ApiError::Foreign { status: 200 })? <= page {
-            break;
-        }
-    }
-    Ok(registry)
+    let list = routes::registry(tools_only);
+    Ok(Registry::of(persistently(client, async || read_rows(client, &list, MAX_RESOURCES).await).await?.rows))
 }

@@ -12,6 +12,7 @@ use crate::agno::address::Address;
 use crate::agno::client::{Client, ServerClock};
 use crate::agno::error::ApiError;
 use crate::agno::registry::Registry;
+use crate::words::t;
 
 const RECENT_SERVERS: usize = 6;
 
@@ -59,7 +60,9 @@ impl App {
             self.connection.address.set(chosen.clone().and_then(Result::ok));
             untrack(|| self.discover());
             if let Some(Err(reason)) = chosen {
-                self.connection.phase.set(Phase::Failed(Problem::new("The link names no valid server", reason)));
+                self.connection
+                    .phase
+                    .set(Phase::Failed(Problem::new(t!(connect.link_names_no_valid_server), reason.to_string())));
             }
         });
     }

@@ -2,10 +2,20 @@
 
 use gloo_net::http::Request;
 use leptos::prelude::document;
+use serde::Deserialize;
 use web_sys::{AbortSignal, Url};
 
 use crate::agno::address::Address;
-use crate::json::Fields;
+use crate::json::parse_as;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct File {
+    server: Option<String>,
+    pin: bool,
+    title: Option<String>,
+    notice: Option<String>,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Deployment {
@@ -25,11 +35,11 @@ impl Deployment {
             Ok(response) => response.text().await.unwrap_or_default(),
             Err(_) => String::new(),
         };
-        let fields = Fields::parse(&text).unwrap_or_default();
-        let server = fields.get("server").some_text().and_then(|server| Address::parse(&absolute(server)?).ok());
-        let pinned = server.is_some() && fields.get("pin").is_true();
-        let title = fields.get("title").some_text().unwrap_or_else(|| "Runlane".into());
-        Self { server, pinned, title, notice: fields.get("notice").some_text() }
+        let file: File = parse_as(&text).unwrap_or_default();
+        let filled = |text: Option<String>| text.filter(|text| !text.is_empty());
+        let server = file.server.and_then(|server| Address::parse(&absolute(server)?).ok());
+        let title = filled(file.title).unwrap_or_else(|| "Runlane".into());
+        Self { pinned: server.is_some() && file.pin, server, title, notice: filled(file.notice) }
     }
 }
 

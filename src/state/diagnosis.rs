@@ -4,6 +4,7 @@ use leptos::prelude::window;
 
 use crate::agno::client::Client;
 use crate::agno::error::ApiError;
+use crate::words::t;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
@@ -24,19 +25,17 @@ impl Problem {
     }
 
     pub(super) fn mixed_content(client: &Client) -> Option<Self> {
-        client.address.is_mixed_content(&page_origin()).then(|| {
-            Self::new(
-                "The browser blocks mixed content",
-                "This page is on HTTPS and the server is on plain HTTP. Put the server behind HTTPS, or open Runlane over HTTP.",
-            )
-        })
+        client
+            .address
+            .is_mixed_content(&page_origin())
+            .then(|| Self::new(t!(connect.mixed_content), t!(connect.use_https)))
     }
 
     pub(super) fn unauthorized(has_token: bool, error: &ApiError) -> Self {
         let problem = if has_token {
-            Self::new("The server refused the token", format!("{error} Enter a new one."))
+            Self::new(t!(connect.token_refused), t!(connect.enter_new_token, error))
         } else {
-            Self::new("The server needs a token", "Enter its OS_SECURITY_KEY, or a JWT if it uses authorization.")
+            Self::new(t!(connect.needs_token), t!(connect.enter_key_or_jwt))
         };
         Self { needs_token: true, ..problem }
     }
@@ -45,24 +44,17 @@ impl Problem {
         let server = client.address.short();
         match error {
             ApiError::Unreachable if client.is_listening().await => Self::origin_refused(),
-            ApiError::Unreachable => Self::new(
-                format!("Nothing is listening at {server}"),
-                "Start your AgentOS, or check the address and port.",
-            ),
-            ApiError::TimedOut => {
-                Self::new(format!("{server} does not answer"), "Check the address, and that the server is not stuck.")
-            }
+            ApiError::Unreachable => Self::new(t!(connect.nothing_is_listening_at, server), t!(connect.start_server)),
+            ApiError::TimedOut => Self::new(t!(connect.does_not_answer, server), t!(connect.check_not_stuck)),
             ApiError::Status { status: 401, .. } => Self::unauthorized(!(client.token)().is_empty(), error),
-            ApiError::Status { status: 403, .. } => Self {
-                needs_token: true,
-                ..Self::new("Access is denied", format!("{error} Use a token with the agents:read scope."))
-            },
-            ApiError::Status { status: 500.., .. } => Self::new(
-                "The server has a fault",
-                format!("{error} Look at its log, and at any proxy in front of it."),
-            ),
+            ApiError::Status { status: 403, .. } => {
+                Self { needs_token: true, ..Self::new(t!(connect.access_is_denied), t!(connect.needs_scope, error)) }
+            }
+            ApiError::Status { status: 500.., .. } => {
+                Self::new(t!(connect.server_fault), t!(connect.look_at_log, error))
+            }
             ApiError::TooLarge | ApiError::Status { .. } | ApiError::Foreign { .. } => {
-                Self::new(format!("{server} is not an AgentOS"), format!("{error} Check the address and its path."))
+                Self::new(t!(connect.is_not_an_agentos, server), t!(connect.check_path, error))
             }
         }
     }
@@ -74,12 +66,7 @@ impl Problem {
                 format!("AgentOS(cors_allowed_origins=[\"{origin}\"])"),
                 format!("CORS_ORIGIN_LIST='[\"{origin}\"]'"),
             ],
-            ..Self::new(
-                "The server does not allow this origin",
-                format!(
-                    "Something is listening, but it refuses pages from {origin}. If it is your AgentOS, restart it with either of these:"
-                ),
-            )
+            ..Self::new(t!(connect.origin_refused), t!(connect.allow_origin, origin))
         }
     }
 }

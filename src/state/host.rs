@@ -22,6 +22,7 @@ use crate::browser::waking;
 use crate::json::JsonBuf;
 use crate::model::{Conversation, EventLog, TurnId};
 use crate::runner::{Clock, Follower, FrameStream, Host, Network, PauseLock, Report, Runner, RunnerState, StreamClaim};
+use crate::words::t;
 
 impl Session {
     pub fn runner(self: &Rc<Self>) -> Runner<Self> {
@@ -103,9 +104,9 @@ impl Host for Session {
                 self.tell_other_tabs();
             }
             Report::Stopping(is_stopping) => self.app.marks.set_stopping(self, is_stopping),
-            Report::NotStopped(error) => self.problem.set(Some(format!("Not stopped. {error}"))),
+            Report::NotStopped(error) => self.problem.set(Some(t!(sending.not_stopped, error))),
             Report::NotRegenerated => {
-                self.problem.set(Some("Not regenerated: the server ended it before it began. Try again.".into()));
+                self.problem.set(Some(t!(sending.not_regenerated_ended).into()));
             }
             Report::HistoryIsAhead => self.is_sync_due.set(true),
             Report::Ended { has_news } => {

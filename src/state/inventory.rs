@@ -11,7 +11,7 @@ use crate::agno::client::Client;
 use crate::agno::config::Manifest;
 use crate::agno::entity::{Entity, EntityRef, Kind};
 use crate::agno::error::ApiError;
-use crate::agno::manage::{Outage, Remote, Remotes, Server};
+use crate::agno::manage::{Outage, Outages, Remote, Remotes, Server};
 use crate::agno::registry::Registry;
 use crate::agno::routes::Call;
 
@@ -49,9 +49,9 @@ impl Managed {
         let (servers, remotes, outages) = futures::join!(
             client.read(&calls.0, Server::parse_list),
             client.read(&calls.1, Remotes::parse),
-            client.read(&calls.2, Outage::parse_list),
+            client.get::<Outages>(&calls.2),
         );
-        Ok(Self { servers: servers?, remotes: remotes?, outages: outages? })
+        Ok(Self { servers: servers?, remotes: remotes?, outages: outages?.outages })
     }
 }
 
@@ -105,10 +105,11 @@ impl Inventory {
         let mut pending = Vec::from_iter(self.catalog.entities.iter().rev());
         while let Some(entity) = pending.pop() {
             pending.extend(entity.members.iter().rev());
-            let serving = || self.registry.as_ref().ok()?.serving(tool, Some(&entity.tools));
-            let uses = entity.tools.contains(tool)
-                && serving().is_some_and(|names| names.split(" or ").any(|name| name == server));
-            users.extend((uses && !users.contains(&entity.name)).then(|| entity.name.clone()));
+            let is_served = |registry: &Registry| registry.servers_of(tool, Some(&entity.tools)).contains(&server);
+            let has_it = entity.tools.contains(tool) && self.registry.as_ref().is_ok_and(is_served);
+            if has_it && !users.contains(&entity.name) {
+                users.push(entity.name.clone());
+            }
         }
         users
     }
@@ -121,14 +122,9 @@ impl Inventory {
 }
 
 impl Listing {
-    /// Tells it from every other listing.
-    pub fn identity(&self) -> String {
-        let kind = if self.remote.is_some() { "remote" } else { self.entity.key.kind.name() };
-        format!("{kind}:{}", self.entity.key.id)
-    }
-
     pub fn description(&self) -> Option<String> {
-        [&self.manifest.description, &self.entity.description, &self.entity.role].into_iter().find_map(Clone::clone)
+        let stated = Some(self.manifest.description.clone()).filter(|text| !text.is_empty());
+        stated.or(self.entity.description.clone()).or(self.entity.role.clone())
     }
 
     /// The manifest's labels, or a remote agent's tags.

@@ -12,6 +12,7 @@ use crate::agno::session::SessionEntry;
 use crate::browser::notifications;
 use crate::browser::storage::Area;
 use crate::model::Status;
+use crate::words::t;
 
 pub(super) const KEY: &str = "marks";
 const MAX_MARKS: usize = 500;
@@ -29,9 +30,17 @@ impl Mark {
 
     pub fn word(self) -> &'static str {
         match self {
-            Self::Live => "Live",
-            Self::Input => "Input needed",
-            Self::Unread => "New response",
+            Self::Live => t!(marks.live),
+            Self::Input => t!(common.input_needed),
+            Self::Unread => t!(marks.new_response),
+        }
+    }
+
+    pub fn counted(self, count: usize) -> String {
+        match self {
+            Self::Live => t!(marks.live_count, number = count),
+            Self::Input => t!(marks.input_count, number = count),
+            Self::Unread => t!(marks.unread_count, number = count),
         }
     }
 }
@@ -136,7 +145,7 @@ impl App {
 
     pub(super) fn mark_live(self, session: &Session, can_resume: bool) {
         if !self.marks.is_live(session) {
-            self.announce(session, "Run started");
+            self.announce(session, t!(common.run_started));
         }
         self.mark(session, Some(Mark::Live), !can_resume);
     }
@@ -152,7 +161,7 @@ impl App {
         if has_news {
             self.list_as_latest(session);
             let status = last_turn.map(|turn| session.live.peek().root(turn).status.clone());
-            self.announce(session, status.as_ref().map_or("Run ended", Status::in_words));
+            self.announce(session, status.as_ref().map_or(t!(marks.run_ended), Status::in_words));
         }
         self.mark(session, mark, false);
         if let Some(mark) = mark.filter(|_| has_news && !is_seen && self.settings.notify.get_untracked()) {
@@ -168,8 +177,8 @@ impl App {
     }
 
     fn announce(self, session: &Session, what: &str) {
-        let elsewhere = (!session.is_current()).then(|| format!(" in {}", session.entry().name));
-        self.announcement.set(format!("{what}{}", elsewhere.unwrap_or_default()));
+        let elsewhere = || t!(marks.news_elsewhere, what, session = session.entry().name);
+        self.announcement.set(if session.is_current() { what.into() } else { elsewhere() });
     }
 
     fn mark(self, session: &Session, mark: Option<Mark>, is_fragile: bool) {

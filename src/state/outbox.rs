@@ -16,6 +16,7 @@ use crate::agno::entity::EntityRef;
 use crate::agno::stored::StoredRun;
 use crate::browser::clock::now;
 use crate::browser::storage::Area;
+use crate::words::t;
 
 const KEY: &str = "outbox";
 /// For so long, a request may still be on its way.
@@ -130,10 +131,8 @@ impl Session {
             return;
         }
         self.problem.set(Some(match self.lists_running_runs() {
-            true => "Not sent. The server has no record of your message.".into(),
-            false => {
-                "Your message got no reply, and the server has stored nothing of it. It may have begun to run.".into()
-            }
+            true => t!(sending.not_sent_no_record).into(),
+            false => t!(sending.may_have_begun).into(),
         }));
         self.set_outgoing(Some(Outgoing { state: Whereabouts::NotFound, ..sent.clone() }));
         if sent.is_first && rows.is_empty() {

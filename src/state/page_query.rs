@@ -15,7 +15,11 @@ pub struct PageQuery<Q: Send + Sync + 'static> {
     value: Memo<Q>,
     /// A page may outlive its address by a moment, and must then leave the next page's alone.
     page: &'static str,
+    /// The fields that are bound to inputs, whose text may not be in the address yet.
+    inputs: StoredValue<Vec<Input<Q>>>,
 }
+
+type Input<Q> = (fn(&mut Q) -> &mut String, RwSignal<String>);
 
 impl<Q: Send + Sync> Clone for PageQuery<Q> {
     fn clone(&self) -> Self {
@@ -33,7 +37,7 @@ where
     let app = App::get();
     let value =
         Memo::new(move |_| app.route.with(|route| serde_urlencoded::from_str(&route.page_query).unwrap_or_default()));
-    PageQuery { app, value, page: app.route.with_untracked(|route| route.page) }
+    PageQuery { app, value, page: app.route.with_untracked(|route| route.page), inputs: StoredValue::default() }
 }
 
 impl<Q: Clone + Serialize + Send + Sync> PageQuery<Q> {
@@ -43,6 +47,8 @@ impl<Q: Clone + Serialize + Send + Sync> PageQuery<Q> {
 
     /// A step that Back undoes, such as opening a row.
     pub fn push(self, change: impl FnOnce(&mut Q)) {
+        // Back must find what was typed just now.
+        self.replace(|_| ());
         self.changed(change).inspect(|route| self.app.go(route.clone()));
     }
 
@@ -54,12 +60,12 @@ impl<Q: Clone + Serialize + Send + Sync> PageQuery<Q> {
     pub fn text(self, field: fn(&mut Q) -> &mut String) -> RwSignal<String> {
         let in_address = Memo::new(move |_| field(&mut self.get()).clone());
         let typed = RwSignal::new(in_address.get_untracked());
+        self.inputs.update_value(|inputs| inputs.push((field, typed)));
         Effect::watch(move || in_address.get(), move |text, _, _| typed.set(text.clone()), false);
         // Each run drops the timeout of the one before, which cancels it.
         Effect::new(move |_: Option<Option<Timeout>>| {
-            let text = typed.get();
-            let write = move |text| self.replace(|query| *field(query) = text);
-            (text != in_address.get_untracked()).then(|| Timeout::new(TYPING_PAUSE_MS, move || write(text)))
+            let is_ahead = typed.get() != in_address.get_untracked();
+            is_ahead.then(|| Timeout::new(TYPING_PAUSE_MS, move || self.replace(|_| ())))
         });
         typed
     }
@@ -67,6 +73,9 @@ impl<Q: Clone + Serialize + Send + Sync> PageQuery<Q> {
     fn changed(self, change: impl FnOnce(&mut Q)) -> Option<Route> {
         let route = self.app.route.get_untracked();
         let mut value = self.value.try_get_untracked().filter(|_| route.page == self.page)?;
+        for (field, typed) in self.inputs.try_get_value()? {
+            *field(&mut value) = typed.try_get_untracked()?;
+        }
         change(&mut value);
         let written = serde_urlencoded::to_string(value).ok()?;
         let filled: Vec<_> = written.split('&').filter(|pair| !pair.ends_with('=')).collect();

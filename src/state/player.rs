@@ -14,9 +14,9 @@ use super::{App, LiveConversation};
 use crate::browser::clock::{Sleep, now};
 use crate::browser::files;
 use crate::browser::ids::uuid;
-use crate::browser::on_demand::NOT_LOADED;
 use crate::browser::slices::in_slices;
 use crate::model::{Replay, RunFile};
+use crate::words::t;
 
 const OPENING_STEPS: u32 = 100;
 const DEMO_FILE: &str = "demo.runlane.json";
@@ -50,7 +50,7 @@ impl Player {
         // Taking the text from the browser was a slice of its own.
         Sleep::new(0).await;
         let mut pause = in_slices();
-        let replay = Replay::new(Rc::new(RunFile::read(&text, &mut pause).await?));
+        let replay = Replay::new(Rc::new(RunFile::read(&text, &mut pause).await.map_err(|fault| fault.to_string())?));
         let player = Rc::new(Self {
             name,
             file: Rc::clone(&replay.file),
@@ -114,8 +114,8 @@ impl App {
         let opening = self.begin_opening();
         spawn_local(async move {
             let text = match RunFile::check_size(file.size()) {
-                Ok(()) => files::read_text(&file).await.ok_or("It could not be read.".into()),
-                Err(refusal) => Err(refusal),
+                Ok(()) => files::read_text(&file).await.ok_or(t!(recording.it_could_not_be_read).into()),
+                Err(fault) => Err(fault.to_string()),
             };
             self.show_recording(opening, file.name(), text, false).await;
         });
@@ -131,7 +131,13 @@ impl App {
                 Some(response) => response.text().await.ok(),
                 None => None,
             };
-            self.show_recording(opening, "The demo".into(), text.ok_or("It could not be fetched.".into()), true).await;
+            self.show_recording(
+                opening,
+                t!(recording.the_demo).into(),
+                text.ok_or(t!(recording.it_could_not_be_fetched).into()),
+                true,
+            )
+            .await;
         });
     }
 
@@ -144,7 +150,7 @@ impl App {
     async fn show_recording(self, opening: String, name: String, text: Result<String, String>, is_played: bool) {
         let player = match (text, FILES.load().await) {
             (Ok(text), Some(files)) => (files.open_recording)(name.clone(), text, is_played).await,
-            (text, _) => text.and(Err(NOT_LOADED.into())),
+            (text, _) => text.and(Err(t!(common.part_not_loaded).into())),
         };
         if self
             .recording

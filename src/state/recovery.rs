@@ -5,9 +5,9 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::{App, Phase};
 use crate::agno::address::Address;
+use crate::agno::config::Pulse;
 use crate::agno::routes;
 use crate::browser::waking::{self, woken};
-use crate::json::Fields;
 use crate::runner::waiting::back_off;
 
 impl App {
@@ -25,7 +25,7 @@ impl App {
             let client = self.client(server.clone());
             let mut failures = 0;
             while is_wanted(&server) {
-                match client.read(&routes::health(), |body| Fields::parse(body).map(drop)).await {
+                match client.get::<Pulse>(&routes::health()).await {
                     Err(error) if !matches!(error.status(), Some(401 | 403)) => {
                         connection.is_silent.set(true);
                         back_off(&*client, failures, error.retry_after()).await;

@@ -7,9 +7,11 @@ use leptos::prelude::*;
 use super::Session;
 use super::send::explain;
 use crate::agno::routes::SessionRef;
-use crate::agno::session::parse_session_id;
+use crate::agno::session::SessionReply;
+use crate::json::parse_as;
 use crate::model::TurnId;
 use crate::runner::NotRegenerated;
+use crate::words::t;
 
 impl Session {
     pub async fn regenerate(self: &Rc<Self>, old: TurnId) {
@@ -23,15 +25,12 @@ impl Session {
         Err(match why {
             NotRegenerated::MovedOn => {
                 self.reload();
-                "Not regenerated: this session has moved on meanwhile.".into()
+                t!(sending.not_regenerated_moved_on).into()
             }
-            NotRegenerated::EntityChanged => format!(
-                "The {} has changed since this answer, and AgentOS regenerates with the old instructions. Use Rerun with tools.",
-                self.entity().kind.name()
-            ),
-            NotRegenerated::Busy => "Not regenerated: a run is going on in this session.".into(),
+            NotRegenerated::EntityChanged => t!(sending.entity_changed, kind = self.entity().kind.word()),
+            NotRegenerated::Busy => t!(sending.not_regenerated_busy).into(),
             NotRegenerated::Undelivered(delivery) => {
-                explain(&delivery, "Not regenerated", "the regeneration began").unwrap_or_default()
+                explain(&delivery, t!(sending.not_regenerated), t!(sending.regeneration_in_doubt)).unwrap_or_default()
             }
         })
     }
@@ -39,8 +38,12 @@ impl Session {
     /// Copies the session on the server, and opens the copy.
     pub async fn fork(&self) {
         let target = self.target();
-        let name = self.describe().await.map(|entry| format!("{} (fork)", entry.name));
-        match self.client.read(&target.fork(self.owner().as_deref()), parse_session_id).await {
+        let name = self.describe().await.map(|entry| t!(sending.name_of_fork, name = entry.name));
+        match self
+            .client
+            .read(&target.fork(self.owner().as_deref()), |body| parse_as::<SessionReply>(body)?.into_id())
+            .await
+        {
             Ok(id) => {
                 if let Some(name) = name {
                     let _ = self.client.perform(&SessionRef { id: id.clone(), ..target.clone() }.rename(&name)).await;
@@ -49,7 +52,7 @@ impl Session {
                     self.app.go(untrack(|| self.app.route_to(Some(target.entity), Some(id))));
                 }
             }
-            Err(error) => self.problem.set(Some(error.explain("forked"))),
+            Err(error) => self.problem.set(Some(error.explain(t!(sending.not_forked), t!(sending.maybe_not_forked)))),
         }
         self.app.list.refresh();
         self.tell_other_tabs();

@@ -17,9 +17,9 @@ use crate::agno::options::{Need, RunOptions};
 use crate::agno::upload::Upload;
 use crate::browser::clock::now;
 use crate::browser::ids::uuid;
-use crate::browser::on_demand::NOT_LOADED;
 use crate::model::TurnId;
 use crate::runner::{Delivery, Message};
+use crate::words::t;
 
 impl Session {
     pub fn can_send(&self) -> bool {
@@ -39,7 +39,7 @@ impl Session {
         spawn_local(async move {
             match READING.load().await {
                 Some(reading) => (reading.send)(&session, suggestion),
-                None => session.problem.set(Some(format!("Not sent. {NOT_LOADED}"))),
+                None => session.problem.set(Some(t!(sending.not_sent_because, why = t!(common.part_not_loaded)))),
             }
         });
     }
@@ -56,7 +56,7 @@ impl Session {
         if self.draft.reading.get_untracked() > 0 {
             self.draft.is_send_due.set(true);
         } else if text.trim().is_empty() && !files.is_empty() {
-            self.problem.set(Some("Add a message: AgentOS does not take files alone.".into()));
+            self.problem.set(Some(t!(sending.files_need_a_message).into()));
         } else if !text.trim().is_empty()
             && let Some(options) = self.check_message(&text, &[])
         {
@@ -75,7 +75,7 @@ impl Session {
         for media in &attachments {
             match self.fetch_attachment(media).await {
                 Some(file) => files.push(file),
-                None => return self.problem.set(Some(format!("Not sent. {} could not be had again.", media.name))),
+                None => return self.problem.set(Some(t!(sending.not_sent_file_lost, name = media.name))),
             }
         }
         let Some(options) = self.check_message(&text, &needs) else { return };
@@ -87,7 +87,7 @@ impl Session {
             call = call.without_history();
         }
         let message = Message { text, files, call, needs: options.needs(), key: uuid(), is_repeat: false };
-        if let Some(problem) = explain(&self.begin(message).await, "Not sent", "that arrived") {
+        if let Some(problem) = explain(&self.begin(message).await, t!(sending.not_sent), t!(sending.arrival_in_doubt)) {
             self.problem.set(Some(problem));
         }
     }
@@ -101,19 +101,22 @@ impl Session {
     /// The run options to send. The error says what the user must change in them.
     pub(super) fn options_for(&self, needs: &[Need]) -> Result<RunOptions, String> {
         let mut options = self.draft.options.get_untracked();
-        options.check()?;
+        let objects = [
+            (t!(common.session_state), &options.session_state),
+            (t!(common.dependencies), &options.dependencies),
+            (t!(common.factory_input), &options.factory_input),
+        ];
+        for (option, text) in objects {
+            RunOptions::check_object(text).map_err(|error| t!(sending.not_a_json_object, option, error))?;
+        }
         if let Some(missing) = needs.iter().find(|need| !options.needs().contains(need)) {
-            let what = if *missing == Need::Dependencies { "dependencies" } else { "factory input" };
-            return Err(format!(
-                "This run was started with {what}, which the server does not keep. Enter them under Run options, or {{}} for the defaults."
-            ));
+            let what = missing.word();
+            return Err(t!(sending.option_needed, what));
         }
         match self.owner() {
             Some(owner) if options.user_id.trim().is_empty() => options.user_id = owner,
             Some(owner) if options.user_id.trim() != owner && !self.has_jwt() => {
-                return Err(format!(
-                    "This session belongs to the user “{owner}”. Clear the user id under Run options, or start a new chat."
-                ));
+                return Err(t!(sending.other_users_session, owner));
             }
             _ => {}
         }
@@ -130,11 +133,11 @@ impl Session {
         if !untrack(|| self.can_send()) {
             return None;
         }
-        let waits_for_pauses = untrack(|| self.app.catalog()).is_some_and(|catalog| catalog.config.waits_for_pauses);
+        let waits_for_pauses = untrack(|| self.app.catalog()).is_some_and(|catalog| catalog.config.waits_for_pauses());
         let checked = if text.len() > MAX_FIELD_BYTES {
-            Err("The message is over 1 MB. Attach it as a file instead.".into())
+            Err(t!(sending.message_too_large).into())
         } else if waits_for_pauses && self.live.peek().is_waiting() {
-            Err("Answer the paused run first. This server starts no other in the session until then.".into())
+            Err(t!(sending.answer_paused_run_first).into())
         } else {
             self.options_for(needs)
         };
@@ -180,7 +183,7 @@ impl Session {
                 }
                 not_sent => {
                     session.take_back(files, Whereabouts::NotFound);
-                    if let Some(problem) = explain(&not_sent, "Not sent", "that arrived") {
+                    if let Some(problem) = explain(&not_sent, t!(sending.not_sent), t!(sending.arrival_in_doubt)) {
                         session.problem.set(Some(problem));
                     }
                     if sent.is_first {
@@ -199,12 +202,12 @@ impl Session {
     }
 }
 
-/// `None` where there is nothing to tell. `not_done` is such as "Not sent", and `doubt` such as "that arrived".
-pub(super) fn explain(delivery: &Delivery, not_done: &str, doubt: &str) -> Option<String> {
+/// `None` where there is nothing to tell. The cause follows the sentence `not_done` or `in_doubt`.
+pub(super) fn explain(delivery: &Delivery, not_done: &str, in_doubt: &str) -> Option<String> {
     match delivery {
-        Delivery::Refused(error) => Some(format!("{not_done}. {error}")),
-        Delivery::NotStarted => Some(format!("{not_done}. {NOT_LOADED}")),
-        Delivery::Unknown(error) => Some(format!("It is not known whether {doubt}. {error}")),
+        Delivery::Refused(error) => Some(format!("{not_done} {error}")),
+        Delivery::NotStarted => Some(format!("{not_done} {}", t!(common.part_not_loaded))),
+        Delivery::Unknown(error) => Some(format!("{in_doubt} {error}")),
         Delivery::Accepted | Delivery::Overtaken | Delivery::Withdrawn => None,
     }
 }

@@ -12,7 +12,7 @@ use super::{App, Catalog, LiveConversation};
 use crate::agno::client::Client;
 use crate::agno::entity::EntityRef;
 use crate::agno::routes::SessionRef;
-use crate::agno::session::SessionEntry;
+use crate::agno::session::{SessionEntry, SessionReply};
 use crate::browser::clock;
 use crate::model::TurnId;
 use crate::runner::RunnerState;
@@ -154,7 +154,9 @@ impl Session {
         let target = self.target();
         let entry = match self.app.list.find(&target.id) {
             Some(listed) => listed,
-            None => self.client.read(&target.detail(), |body| SessionEntry::parse(body, &target)).await.ok()?,
+            None => {
+                self.client.get::<SessionReply>(&target.detail()).await.ok()?.into_entry(target.entity, target.db_id)?
+            }
         };
         self.listing.set(Some(entry.clone()));
         Some(entry)

@@ -4,19 +4,18 @@ use std::collections::BTreeSet;
 
 use futures::future::join_all;
 use leptos::prelude::*;
-use wasm_bindgen_futures::spawn_local;
 
-use super::App;
+use super::paging::{SHOWN_AT_ONCE, read_rows};
+use super::{App, Catalog};
 use crate::agno::client::Client;
 use crate::agno::entity::{EntityRef, Kind};
 use crate::agno::error::ApiError;
+use crate::agno::reply::LARGEST_PAGE;
 use crate::agno::routes;
-use crate::agno::session::{SessionEntry, SessionPage, SessionQuery};
+use crate::agno::session::{SessionEntry, SessionQuery};
 use crate::browser::clock::{self, Sleep};
 
 const TYPING_PAUSE_MS: u32 = 200;
-const SHOWN_AT_ONCE: usize = 25;
-const LARGEST_PAGE: usize = 100;
 /// The server's search misses names that were never set and those outside ASCII, so a search reads the list itself.
 const SEARCHED_AT_ONCE: usize = 1_000;
 
@@ -25,7 +24,7 @@ pub enum ListPhase {
     #[default]
     Loading,
     Ready,
-    Failed(String),
+    Failed(ApiError),
 }
 
 #[derive(Clone, Copy)]
@@ -42,8 +41,6 @@ pub struct SessionList {
     shown: RwSignal<usize>,
     searched: RwSignal<usize>,
     refreshes: RwSignal<u64>,
-    /// Replies to an earlier load are dropped.
-    generation: StoredValue<u64>,
 }
 
 /// Whether a name has all the words that were typed.
@@ -64,7 +61,6 @@ impl SessionList {
             shown: RwSignal::new(SHOWN_AT_ONCE),
             searched: RwSignal::new(SEARCHED_AT_ONCE),
             refreshes: RwSignal::default(),
-            generation: StoredValue::default(),
         }
     }
 
@@ -127,98 +123,96 @@ impl SessionList {
     /// For as long as the calling view lasts.
     pub fn keep_current(self, app: App) {
         let subject = Memo::new(move |_| (app.connection.address.get(), self.scope.get()));
-        let depth = Memo::new(move |_| if self.is_searching() { self.searched.get() } else { self.shown.get() });
+        // A reply that is under way at a refresh is dropped, since it may undo a rename or a delete.
+        let question = move |name: Option<&str>| {
+            let lists = lists(&*app.catalog()?, self.scope.get(), name);
+            Some((lists, self.refreshes.get()))
+        };
+        let depth = move || if self.is_searching() { self.searched.get() } else { self.shown.get() };
+        let latest = app.read(
+            move || Some((question(None)?, depth())),
+            move |client, ((lists, _), depth)| {
+                app.connection.catalog.track();
+                async move { Ok(read_lists(&client, &lists, depth).await) }
+            },
+        );
+        let searched = app.read(
+            move || question(Some(self.filter.get().trim())).filter(|_| self.is_searching()),
+            |client, (lists, _)| async move {
+                Sleep::new(TYPING_PAUSE_MS).await;
+                Ok(read_lists(&client, &lists, LARGEST_PAGE).await.entries)
+            },
+        );
+        let latest = Memo::new(move |_| latest.value());
         Effect::new(move |before| {
             if before != Some(subject.get()) {
                 self.change(Vec::clear);
                 self.has_older.set(false);
                 self.shown.set(SHOWN_AT_ONCE);
             }
-            app.connection.catalog.track();
-            self.refreshes.track();
-            self.generation.update_value(|generation| *generation += 1);
-            self.phase.set(ListPhase::Loading);
-            spawn_local(self.load(app, self.generation.get_value(), depth.get()));
+            match latest.get() {
+                Some(listed) => self.take(listed),
+                None => self.phase.set(ListPhase::Loading),
+            }
             subject.get()
         });
-        Effect::new(move || {
-            subject.track();
-            self.refreshes.track();
-            spawn_local(self.ask_server_to_search(app, self.filter.get()));
+        Effect::new(move || match searched.value() {
+            Some(found) => self.found.set(found),
+            None if !self.is_searching() => self.found.set(Vec::new()),
+            None => {}
         });
     }
 
-    fn first_pages(self, app: App, limit: usize, name: Option<&str>) -> Vec<SessionQuery> {
-        let Some(catalog) = app.connection.catalog.get_untracked() else { return Vec::new() };
-        let scope = self.scope.try_get_untracked().flatten();
-        let kinds = match &scope {
-            Some(entity) => vec![Some(entity.kind)],
-            None if catalog.is_v3() => vec![None],
-            None => Kind::ALL.map(Some).to_vec(),
-        };
-        let query = |db_id: &Option<String>, kind| SessionQuery {
-            kind,
-            entity_id: scope.as_ref().map(|entity| entity.id.clone()),
-            db_id: db_id.clone(),
-            name: name.map(Into::into),
-            limit,
-            page: 1,
-        };
-        let databases = catalog.databases(scope.as_ref());
-        databases.iter().flat_map(|db_id| kinds.iter().map(|kind| query(db_id, *kind))).collect()
-    }
-
-    /// Reads from the start each time, since pages shift as sessions come and go.
-    async fn load(self, app: App, generation: u64, depth: usize) {
-        let limit = depth.min(LARGEST_PAGE);
-        let mut queries = self.first_pages(app, limit, None);
-        let Some(client) = app.current_client().ok().filter(|_| !queries.is_empty()) else { return };
-        let asked_at = client.clock.now();
-        let mut listed = BTreeSet::new();
-        let mut failure = None;
-        for _ in 0..depth.div_ceil(limit) {
-            let pages = read_pages(&client, &std::mem::take(&mut queries)).await;
-            if self.generation.try_get_value() != Some(generation) {
-                return;
-            }
-            for page in pages {
-                match page {
-                    Ok(page) => {
-                        listed.extend(page.entries.iter().map(|entry| entry.id.clone()));
-                        queries.extend(page.next);
-                        self.add(page.entries);
-                    }
-                    Err(error) => failure = Some(error.to_string()),
-                }
-            }
-        }
-        if failure.is_none() {
+    fn take(self, listed: Listed) {
+        if listed.failure.is_none() {
             // A run that ended after the request went out may not be in the reply.
-            let is_kept =
-                |entry: &SessionEntry| listed.contains(&entry.id) || clock::parse(&entry.updated_at) >= asked_at;
-            self.entries.update(|all| all.retain(is_kept));
-            self.has_older.set(!queries.is_empty());
+            self.entries.update(|all| all.retain(|entry| clock::parse(&entry.updated_at) >= listed.asked_at));
+            self.has_older.set(listed.has_older);
         }
-        self.phase.set(failure.map_or(ListPhase::Ready, ListPhase::Failed));
-    }
-
-    async fn ask_server_to_search(self, app: App, typed: String) {
-        let is_current = || self.filter.try_get_untracked().as_ref() == Some(&typed);
-        if typed.trim().is_empty() {
-            self.found.try_set(Vec::new());
-            return;
-        }
-        Sleep::new(TYPING_PAUSE_MS).await;
-        let Some(client) = app.current_client().ok().filter(|_| is_current()) else { return };
-        let queries = self.first_pages(app, LARGEST_PAGE, Some(typed.trim()));
-        let pages = read_pages(&client, &queries).await;
-        if is_current() && queries == self.first_pages(app, LARGEST_PAGE, Some(typed.trim())) {
-            self.found.set(pages.into_iter().flatten().flat_map(|page| page.entries).collect());
-        }
+        self.add(listed.entries);
+        self.phase.set(listed.failure.map_or(ListPhase::Ready, ListPhase::Failed));
     }
 }
 
-async fn read_pages(client: &Client, queries: &[SessionQuery]) -> Vec<Result<SessionPage, ApiError>> {
-    let read = async |query| client.read(&routes::sessions(query), |body| SessionPage::parse(body, query)).await;
-    join_all(queries.iter().map(&read)).await
+/// What several lists gave. One that fails does not hide the others.
+#[derive(Clone, Default, PartialEq)]
+struct Listed {
+    entries: Vec<SessionEntry>,
+    has_older: bool,
+    asked_at: f64,
+    failure: Option<ApiError>,
+}
+
+fn lists(catalog: &Catalog, scope: Option<EntityRef>, name: Option<&str>) -> Vec<SessionQuery> {
+    let kinds = match &scope {
+        Some(entity) => vec![Some(entity.kind)],
+        None if catalog.is_v3() => vec![None],
+        None => Kind::ALL.map(Some).to_vec(),
+    };
+    let query = |db_id: &Option<String>, kind| SessionQuery {
+        kind,
+        entity_id: scope.as_ref().map(|entity| entity.id.clone()),
+        db_id: db_id.clone(),
+        name: name.map(Into::into),
+    };
+    let databases = catalog.databases(scope.as_ref());
+    databases.iter().flat_map(|db_id| kinds.iter().map(|kind| query(db_id, *kind))).collect()
+}
+
+async fn read_lists(client: &Client, lists: &[SessionQuery], depth: usize) -> Listed {
+    let mut listed = Listed { asked_at: client.clock.now(), ..Listed::default() };
+    let read = async |list| read_rows(client, &routes::sessions(list), depth).await;
+    for (list, reply) in lists.iter().zip(join_all(lists.iter().map(&read)).await) {
+        match reply {
+            Ok(start) => {
+                listed.has_older |= start.has_more;
+                listed.entries.extend(start.rows.into_iter().filter_map(|row| list.entry(row)));
+            }
+            Err(error) => listed.failure = Some(error),
+        }
+    }
+    // A session that moves up between two pages pushes another onto both.
+    let mut seen = BTreeSet::new();
+    listed.entries.retain(|entry| seen.insert(entry.id.clone()));
+    listed
 }

@@ -5,10 +5,10 @@ use leptos::prelude::*;
 use super::catalog::read_registry;
 use super::{App, Inventory, Listing, Read};
 use crate::agno::client::Client;
-use crate::agno::component::{Blueprint, Caution, Detail, History, Version};
+use crate::agno::component::{Blueprint, Caution, Detail, History, Loss, Version};
 use crate::agno::entity::{Entity, EntityRef, Kind};
 use crate::agno::error::ApiError;
-use crate::agno::manage::{Remotes, User};
+use crate::agno::manage::{Impact, Remotes, User};
 use crate::agno::registry::Registry;
 use crate::agno::routes;
 
@@ -38,8 +38,8 @@ async fn read_history(client: &Client, key: &EntityRef) -> Result<History, ApiEr
     let list = Version::list(&key.id);
     let detail = Detail::call(&key.id);
     let (versions, detail) =
-        futures::join!(client.read(&list, |body| Version::parse_list(key, body)), client.read(&detail, Detail::parse));
-    Ok(History { versions: versions?, current: detail?.current })
+        futures::join!(client.read(&list, |body| Version::parse_list(key, body)), client.get::<Detail>(&detail));
+    Ok(History { versions: versions?, current: detail?.current_version })
 }
 
 /// As they are now, since their parameters and safeguards are stored with the blueprint.
@@ -97,8 +97,8 @@ impl App {
         let registry = tools_for(&client, blueprint).await?;
         match self.change(blueprint.create(&registry, caution)).await {
             Ok(_) => Ok(None),
-            Err(error) if error.is_refusal() => match client.read(&Detail::call(id), Detail::parse).await {
-                Ok(detail) => Ok(Some(if detail.is_deleted { IdUse::Deleted } else { IdUse::Present })),
+            Err(error) if error.is_refusal() => match client.get::<Detail>(&Detail::call(id)).await {
+                Ok(detail) => Ok(Some(if detail.is_deleted() { IdUse::Deleted } else { IdUse::Present })),
                 Err(_) => Err(error),
             },
             Err(error) => Err(error),
@@ -125,8 +125,8 @@ impl App {
         }
     }
 
-    /// A start for a stored copy, with a sentence for each thing that is left out.
-    pub async fn duplicate(self, key: &EntityRef, inventory: &Inventory) -> Result<(Blueprint, Vec<String>), ApiError> {
+    /// A start for a stored copy, with each thing that is left out.
+    pub async fn duplicate(self, key: &EntityRef, inventory: &Inventory) -> Result<(Blueprint, Vec<Loss>), ApiError> {
         let client = self.current_client()?;
         if inventory.catalog.entity(key).is_some_and(|entity| entity.is_stored) {
             let history = read_history(&client, key).await?;
@@ -158,7 +158,7 @@ impl App {
         }
         // Only the management API can see which version of a member a team has pinned.
         if inventory.managed.is_ok() {
-            holders.current = client.read(&User::of_stored(id), User::parse_list).await?;
+            holders.current = client.get::<Impact>(&User::of_stored(id)).await?.users;
         }
         Ok(holders)
     }

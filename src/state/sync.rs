@@ -11,10 +11,8 @@ use crate::agno::entity::{EntityRef, Kind};
 use crate::agno::error::ApiError;
 use crate::agno::routes::SessionRef;
 use crate::agno::stored::StoredRun;
-use crate::browser::on_demand::NOT_LOADED;
 use crate::model::Unfinished;
-
-const NO_SUCH_SESSION: &str = "The server has no such session. It may have been deleted, or its agent may have no db.";
+use crate::words::t;
 
 impl Session {
     pub fn reload(self: &Rc<Self>) {
@@ -30,7 +28,7 @@ impl Session {
         spawn_local(async move {
             match READING.load().await {
                 Some(reading) => (reading.sync)(session).await,
-                None => session.load.set(Load::Failed(NOT_LOADED.into())),
+                None => session.load.set(Load::Failed(t!(common.part_not_loaded).into())),
             }
         });
     }
@@ -101,7 +99,7 @@ impl Session {
         self.listing.set(None);
         self.staleness.set(None);
         self.app.marks.forget(&self.client.address, &self.target().id);
-        self.load.set(Load::Failed(NO_SUCH_SESSION.into()));
+        self.load.set(Load::Failed(t!(sending.server_has_no_such_session).into()));
     }
 
     /// An address may name a session without its entity, and then its rows tell.

@@ -10,7 +10,7 @@ mod connect;
 
 pub mod run;
 
-mod widgets;
+pub mod widgets;
 
 use leptos::prelude::*;
 use leptos_router::components::Router;
@@ -24,6 +24,7 @@ const RESERVED_BYTES: usize = 64 << 20;
 pub fn start() {
     #[cfg(debug_assertions)]
     std::panic::set_hook(Box::new(|panic| leptos::logging::error!("{panic}")));
+    crate::words::prepare();
     drop(std::hint::black_box(Vec::<u8>::with_capacity(RESERVED_BYTES)));
     wasm_bindgen_futures::spawn_local(async {
         let deployment = Deployment::load().await;

@@ -4,6 +4,7 @@
 
 mod cards;
 mod content;
+mod lists;
 mod stage;
 
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);

@@ -23,6 +23,7 @@ pub struct Stage {
 
 impl Stage {
     pub fn of<V: IntoView + 'static>(view: impl FnOnce() -> V + 'static) -> Self {
+        runlane::words::prepare();
         let root: HtmlElement = document().create_element("div").unwrap().unchecked_into();
         document().body().unwrap().append_child(&root).unwrap();
         Self { _mounted: Box::new(leptos::mount::mount_to(root.clone(), move || view().into_any())), root }

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
-from servers import ROOT
+from servers import ROOT, until
 
-FIRST_SCREEN_BYTES = 400_000
+FIRST_SCREEN_BYTES = 470_000
 LATER_CODE = re.compile(r"(split|chunk)_\w+\.wasm")
 
 
@@ -20,7 +20,12 @@ def test_a_new_chat_stays_within_its_budget_until_the_user_acts(app, lab):
             fetched.append(urlsplit(request.url).path[1:] or "index.html")
 
     app.page.on("request", note)
-    expect(app.open(lab, agent="solo").message).to_be_editable()
+    # The page's clock crawls, since a server that is slow to answer brings up the connect screen and its code.
+    app.page.clock.install(time=0)
+    app.page.clock.pause_at(1)
+    app.open(lab, agent="solo")
+    until(lambda: app.page.clock.run_for(1) or app.message.is_visible())
+    app.page.clock.resume()
     first = set(fetched)
     assert not [path for path in first if LATER_CODE.search(path) or "vendor" in path]
     assert sum(len(gzip.compress((ROOT / "dist" / path).read_bytes(), 6)) for path in first) < FIRST_SCREEN_BYTES

@@ -90,8 +90,8 @@ def test_an_http_server_is_added_used_restarted_broken_and_deleted(app, managed,
 
     go(app, "MCP")
     app.page.get_by_role("searchbox", name="Search tools").fill("stock_count")
-    tools = app.page.get_by_role("region", name="Discovered tools").get_by_role("listitem")
-    expect(tools).to_have_text([re.compile(r"stock_count_stock\(item: string\)Clerk")])
+    tools = app.page.get_by_role("table", name="Discovered tools").get_by_role("cell")
+    expect(tools).to_have_text([re.compile(r"stock_count_stock\(item: string\)"), "stock", "Clerk"])
     inventory.stop()
     press(server, "Test")
     expect(server).to_contain_text("Error")
@@ -166,7 +166,7 @@ def test_plain_agentos_is_read_only_for_code_and_a_run_goes_on_meanwhile(app, la
     go(app, "MCP")
     expect(app.page.get_by_role("main")).to_contain_text("runlane.mount(agent_os, manage=True)")
     lab.release(prompt)
-    expect(app.row(prompt)).to_contain_text("New response")
+    expect(app.page.get_by_role("navigation", name="Pages").get_by_role("img", name="New response: 1")).to_be_visible()
     go(app, "Chat")
     app.shows("Before after")
 

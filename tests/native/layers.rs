@@ -3,7 +3,7 @@
 use crate::imports::{Sources, is_in};
 
 /// From the top down.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 14] = [
     "ui::shell",
     "ui::pages",
     "ui::managing",
@@ -12,10 +12,12 @@ const LAYERS: [&str; 12] = [
     "ui::widgets",
     "state",
     "browser",
+    "words",
     "runner",
     "model",
     "agno",
     "markdown",
+    "phrase",
 ];
 
 fn breaches(sources: &Sources, folder: &str, forbidden: &[&str]) -> Vec<String> {
@@ -41,7 +43,7 @@ fn logic_knows_neither_leptos_nor_the_browser() {
     for layer in ["markdown", "agno", "model", "runner"] {
         let mut found = breaches(&sources, layer, &["web_sys", "js_sys"]);
         found.retain(|breach| !breach.starts_with("agno::client"));
-        found.extend(breaches(&sources, layer, &["leptos", "leptos_router"]));
+        found.extend(breaches(&sources, layer, &["leptos", "leptos_router", "leptos_i18n"]));
         assert_eq!(found, [""; 0]);
     }
 }

@@ -9,6 +9,7 @@ mod history;
 mod hostile;
 mod imports;
 mod layers;
+mod locales;
 mod markdown;
 mod outline;
 mod pauses;

@@ -177,7 +177,7 @@ fn markup_and_unsafe_addresses_stay_text() {
         assert!(!html(source).contains("href") && !html(source).contains("src"), "{}", html(source));
     }
     let image = html("![](https://me@other.example/p?q=secret)");
-    assert!(image.contains(">Load image from other.example<") && !image.contains("<img"), "{image}");
+    assert!(image.contains(">LoadImage { host: \"other.example\" }<") && !image.contains("<img"), "{image}");
 }
 
 #[test]

@@ -10,12 +10,12 @@ use runlane::agno::inspect::{model_calls, state_changes};
 use runlane::json::{Json, JsonBuf};
 use runlane::markdown::{inert, render, to_html};
 use runlane::model::views::{align, word_diff};
-use runlane::model::{Conversation, EventFilter, EventLog, Recorded, Replay, RunFile, Status};
+use runlane::model::{Conversation, EventFilter, EventLog, FileFault, Recorded, Replay, RunFile, Status};
 
 use crate::captures::{Played, V3, entity, read};
 use crate::history::finished_runs;
 
-pub fn read_file(text: &str) -> Result<RunFile, String> {
+pub fn read_file(text: &str) -> Result<RunFile, FileFault> {
     match pin!(RunFile::read(text, &mut async || {})).poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(file) => file,
         Poll::Pending => panic!("nothing waits"),
@@ -133,17 +133,17 @@ fn a_cut_stream_opens_as_far_as_it_goes() {
 #[test]
 fn a_file_that_cannot_be_opened_is_told_why() {
     for (text, cause) in [
-        (" \n", "empty"),
-        (r#"{"name": "package"}"#, "neither"),
-        ("data: {\"choices\": []}\n\n", "neither"),
-        ("%PDF-1.7", "neither"),
-        (r#"{"format": "runlane-run", "version": 2}"#, "newer"),
-        (r#"{"format": "runlane-run", "version": 1, "turns": [{"#, "cut short"),
-        (r#"{"format": "runlane-run", "version": 1, "turns": 3}"#, "no run"),
+        (" \n", "Empty"),
+        (r#"{"name": "package"}"#, "Foreign"),
+        ("data: {\"choices\": []}\n\n", "Foreign"),
+        ("%PDF-1.7", "Foreign"),
+        (r#"{"format": "runlane-run", "version": 2}"#, "NewerVersion(2)"),
+        (r#"{"format": "runlane-run", "version": 1, "turns": [{"#, "Damaged"),
+        (r#"{"format": "runlane-run", "version": 1, "turns": 3}"#, "NoRun"),
     ] {
-        assert!(read_file(text).unwrap_err().contains(cause), "{text}");
+        assert!(format!("{:?}", read_file(text).unwrap_err()).starts_with(cause), "{text}");
     }
-    assert!(RunFile::check_size(2e8).unwrap_err().contains("128 MB"));
+    assert_eq!(RunFile::check_size(2e8), Err(FileFault::TooLarge));
 }
 
 #[test]
@@ -236,5 +236,5 @@ fn exported_markdown_runs_and_fetches_nothing() {
         assert!(to_html(&render(&text)).contains('x'));
     }
     let document = Played::live(V3, "team-member-error").conversation.to_markdown();
-    assert!(document.starts_with("## You\n\n```\nprompt\n```") && document.contains("The run failed:"), "{document}");
+    assert!(document.starts_with("## You\n\n```\nprompt\n```") && document.contains("RunFailedLabel"), "{document}");
 }

@@ -118,8 +118,8 @@ fn a_workflow_is_a_tree_of_steps() {
     let outline = Played::live(V3, "workflow-pipeline").outline();
     let runs: Vec<_> = outline.lines().filter_map(|line| line.strip_suffix(": Completed")).collect();
     let expected = "Wf Pipeline,  research,    Researcher,  fan-out,    | draft,        Writer,    | count,  \
-        polish <up to 2 times>,    Iteration 1,      revise,    Iteration 2,      revise,  check <met>,    verify,  \
-        route <chose long>,    long,  finish,    sign-off,      Team Delegate,        Researcher <long done>";
+        polish <AtMost(2)>,    Iteration(1),      revise,    Iteration(2),      revise,  check <ConditionMet>,    verify,  \
+        route <Chose(\"long\")>,    long,  finish,    sign-off,      Team Delegate,        Researcher <long done>";
     assert_eq!(runs.join(","), expected);
 }
 
@@ -165,7 +165,7 @@ fn memory_updates_and_followups_show() {
         ("FollowupsCompleted", r#"{"followups": ["Which tea?"]}"#),
         ("RunCompleted", "{}"),
     ]));
-    played.check("unknown: Completed\n  Update memory{} -> [{\"memory\":\"tea\"}]");
+    played.check("unknown: Completed\n  UpdateMemory{} -> [{\"memory\":\"tea\"}]");
     assert_eq!(played.conversation.root(played.turn).followups, ["Which tea?"]);
 }
 

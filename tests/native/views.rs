@@ -1,6 +1,8 @@
 //! The projections behind process cards, results and the timeline.
 
 use runlane::agno::registry::Registry;
+use runlane::agno::reply::Page;
+use runlane::json::parse_as;
 use runlane::model::views::{ArtifactKind, Bar, BarKind, RowKind, Waterfall};
 use runlane::model::{Run, RunId, Span, Status};
 
@@ -69,10 +71,10 @@ fn what_was_running_shares_the_fate_of_its_run() {
 
 #[test]
 fn mcp_calls_are_grouped_by_server_and_a_failed_one_shows() {
-    let mut servers = Registry::default();
-    servers.add_page(&read(V3, "get-registry.json"));
+    let servers = Registry::of(parse_as::<Page<_>>(&read(V3, "get-registry.json")).unwrap().data);
     let played = Played::live(V3, "agent-mcp");
-    let groups = played.conversation.mcp_groups(played.turn, &|_, tool| servers.serving(tool, None));
+    let groups =
+        played.conversation.mcp_groups(played.turn, &|_, tool| servers.servers_of(tool, None).pop().map(String::from));
     let [group, unnamed] = groups.as_slice() else { panic!("{groups:?}") };
     assert_eq!((group.server.as_str(), group.calls.len()), ("inventory", 2));
     assert!(matches!((&group.status, &unnamed.status), (Status::Failed(_), Status::Completed)));

@@ -5,6 +5,7 @@
 
 mod buffer;
 mod python;
+mod typed;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -15,6 +16,7 @@ use serde_json::value::RawValue;
 
 pub use buffer::JsonBuf;
 pub use python::from_python;
+pub use typed::parse_as;
 
 /// The text of one valid JSON value.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,6 +6,7 @@ mod socket;
 
 use gloo_net::http::{self, Request, RequestBuilder};
 use js_sys::{Array, Date, Math, Uint8Array};
+use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, Blob, BlobPropertyBag, RequestMode};
@@ -16,6 +17,7 @@ use super::address::Address;
 use super::error::{ApiError, MAX_REPLY_MB, parse_retry_after};
 use super::routes::{self, Body, Call, Method};
 use super::{form, manage};
+use crate::json::parse_as;
 
 const REPLY_LIMIT_MS: u32 = 15_000;
 const DOWNLOAD_LIMIT_MS: u32 = 120_000;
@@ -33,6 +35,11 @@ pub struct Client {
 }
 
 impl Client {
+    /// A reply as a `serde` type.
+    pub async fn get<T: DeserializeOwned>(&self, call: &Call) -> Result<T, ApiError> {
+        self.read(call, parse_as).await
+    }
+
     /// `parse` gives `None` for a body that is not AgentOS's.
     pub async fn read<T>(&self, call: &Call, parse: impl FnOnce(&str) -> Option<T>) -> Result<T, ApiError> {
         let (status, body) = self.fetch(call, REPLY_LIMIT_MS).await?;

@@ -2,7 +2,6 @@
 
 use super::pick::{Caution, Pick};
 use crate::agno::entity::{EntityRef, Kind, lines};
-use crate::agno::error::Mistakes;
 use crate::agno::registry::{Model, Registry};
 use crate::agno::routes::{Call, Method, call, json};
 use crate::agno::slug::is_valid_id;
@@ -32,6 +31,16 @@ pub struct Blueprint {
     pub history_turns: u64,
     /// The whole config that it was read from. An edit keeps what the form does not show.
     base: JsonBuf,
+}
+
+/// What keeps a blueprint from running.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flaw {
+    NoName,
+    BadId,
+    NoModel,
+    NoProvider,
+    NoMembers,
 }
 
 impl Blueprint {
@@ -82,21 +91,17 @@ impl Blueprint {
         is_in(&self.base.json().fields(), id, 0)
     }
 
-    /// AgentOS stores any config, and fails only when it runs.
-    pub fn mistakes(&self, is_new: bool) -> Mistakes {
+    /// Each with its field. AgentOS stores any config, and fails only when it runs.
+    pub fn flaws(&self, is_new: bool) -> Vec<(&'static str, Flaw)> {
         let has_model = !self.model.id.trim().is_empty();
         let checks = [
-            (self.name.trim().is_empty(), "name", "Enter a name."),
-            (is_new && !is_valid_id(&self.key.id), "id", "Use letters, digits, hyphens and underscores."),
-            (!has_model, "model", "Choose a model."),
-            (
-                has_model && self.model.provider.trim().is_empty(),
-                "model",
-                "Put its provider first, as in OpenAI:gpt-5.",
-            ),
-            (self.key.kind == Kind::Team && self.members.is_empty(), "members", "Choose at least one member."),
+            (self.name.trim().is_empty(), "name", Flaw::NoName),
+            (is_new && !is_valid_id(&self.key.id), "id", Flaw::BadId),
+            (!has_model, "model", Flaw::NoModel),
+            (has_model && self.model.provider.trim().is_empty(), "model", Flaw::NoProvider),
+            (self.key.kind == Kind::Team && self.members.is_empty(), "members", Flaw::NoMembers),
         ];
-        checks.into_iter().filter(|check| check.0).map(|(_, field, why)| (field.into(), why.into())).collect()
+        checks.into_iter().filter(|check| check.0).map(|(_, field, flaw)| (field, flaw)).collect()
     }
 
     /// This edit, made to `newer` instead. With it come the fields that both have changed, and what `newer` has there.
@@ -209,8 +214,8 @@ mod tests {
 
     #[test]
     fn a_model_without_its_provider_is_told_so() {
-        let mistakes = blueprint(r#"{"name": "A", "model": {"id": "gpt-5"}}"#).mistakes(true);
-        assert_eq!(mistakes, [("model".into(), "Put its provider first, as in OpenAI:gpt-5.".into())]);
+        let flaws = blueprint(r#"{"name": "A", "model": {"id": "gpt-5"}}"#).flaws(true);
+        assert_eq!(flaws, [("model", Flaw::NoProvider)]);
     }
 
     #[test]

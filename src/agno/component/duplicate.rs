@@ -21,16 +21,38 @@ const GROUPS: [&str; 8] = [
 /// In those groups, these are not settings, or cannot be stored as they are described.
 const NOT_SETTINGS: &str = "session_table db_id knowledge_table memory_table model metadata tools \
     output_schema_name parser_model additional_input description";
-const UNTOLD: &str = "Any guardrails, hooks, dependencies and session state: the server does not describe them.";
+
+/// Something of the original that its copy lacks.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Loss {
+    /// Its model, instructions and tools, which are on another server.
+    Remote,
+    /// The same, which are made for each message.
+    Factory,
+    UnregisteredModel(String),
+    UnregisteredMember(String),
+    UnregisteredSchema(String),
+    UnregisteredTool(String),
+    /// Several toolkits have a tool of this name.
+    AmbiguousTool(String),
+    Knowledge,
+    MemoryManager,
+    ReasoningModel,
+    ParserModel,
+    Examples,
+    Introduction,
+    /// What the server never describes, such as guardrails.
+    Undescribed,
+}
 
 impl Blueprint {
-    /// From the reply to `routes::entity`, with a sentence for each thing that is left out.
+    /// From the reply to `routes::entity`, with each thing that is left out.
     pub fn from_code(
         key: &EntityRef,
         body: &str,
         registry: &Registry,
         server: &ServerConfig,
-    ) -> Option<(Self, Vec<String>)> {
+    ) -> Option<(Self, Vec<Loss>)> {
         let entity = Entity::parse(key.kind, body)?;
         let fields = Fields::parse(body)?;
         let mut lost = Vec::new();
@@ -43,40 +65,37 @@ impl Blueprint {
         blueprint.name = entity.name.clone();
 
         if entity.is_a2a || entity.is_factory {
-            let why = if entity.is_a2a { "they are on the remote server" } else { "it is made anew for each message" };
-            return Some((blueprint, vec![format!("Its model, instructions and tools: {why}.")]));
+            return Some((blueprint, vec![if entity.is_a2a { Loss::Remote } else { Loss::Factory }]));
         }
         let provider = fields.get("model").get("provider").text();
         let known = registry.models.iter().filter(|model| Some(&model.id) == entity.model.as_ref());
         match known.max_by_key(|model| provider.starts_with(&model.provider)) {
             Some(model) => blueprint.model = model.clone(),
-            None => {
-                lost.extend(entity.model.iter().map(|model| format!("The model {model}: it is not in the registry.")))
-            }
+            None => lost.extend(entity.model.clone().map(Loss::UnregisteredModel)),
         }
         blueprint.tools = tools(&entity, fields.get("tools").get("tools"), registry, &mut lost);
         for member in &entity.members {
             match registry.members.contains(&member.key.id) {
                 true => blueprint.members.push(Pick::of_member(&member.key)),
-                false => lost.push(format!("The member {}: it is not in the registry.", member.name)),
+                false => lost.push(Loss::UnregisteredMember(member.name.clone())),
             }
         }
         if let Some(knowledge) = &entity.knowledge {
             match server.knowledge_name(knowledge).filter(|name| registry.knowledge.contains(name)) {
                 Some(name) => blueprint.knowledge = name,
-                None => lost.push("Its knowledge: the server does not say which base it is.".into()),
+                None => lost.push(Loss::Knowledge),
             }
         }
         if entity.has_memory {
             blueprint.memory = DEFAULT_MEMORY.into();
-            lost.push("Its memory manager, if it has one of its own: the server does not say which.".into());
+            lost.push(Loss::MemoryManager);
         }
-        lost.push(UNTOLD.into());
+        lost.push(Loss::Undescribed);
         Some((blueprint, lost))
     }
 }
 
-fn settings(fields: &Fields, registry: &Registry, lost: &mut Vec<String>) -> Vec<(String, JsonBuf)> {
+fn settings(fields: &Fields, registry: &Registry, lost: &mut Vec<Loss>) -> Vec<(String, JsonBuf)> {
     let mut config = Vec::new();
     for group in GROUPS {
         for (key, value) in fields.get(group).fields().iter() {
@@ -91,20 +110,20 @@ fn settings(fields: &Fields, registry: &Registry, lost: &mut Vec<String>) -> Vec
     let response = fields.get("response_settings");
     match response.get("output_schema_name").some_text() {
         Some(name) if registry.schemas.contains(&name) => config.push(("output_schema".into(), JsonBuf::of(&name))),
-        Some(name) => lost.push(format!("The output schema {name}: it is not in the registry.")),
+        Some(name) => lost.push(Loss::UnregisteredSchema(name)),
         None => {}
     }
     let unstorable = [
-        ("Its reasoning model.", fields.get("reasoning").get("reasoning_model")),
-        ("Its parser model.", response.get("parser_model")),
-        ("Its example messages.", fields.get("extra_messages").get("additional_input")),
-        ("Its introduction.", fields.get("introduction")),
+        (Loss::ReasoningModel, fields.get("reasoning").get("reasoning_model")),
+        (Loss::ParserModel, response.get("parser_model")),
+        (Loss::Examples, fields.get("extra_messages").get("additional_input")),
+        (Loss::Introduction, fields.get("introduction")),
     ];
-    lost.extend(unstorable.iter().filter(|(_, value)| value.present().is_some()).map(|(what, _)| what.to_string()));
+    lost.extend(unstorable.iter().filter(|(_, value)| value.present().is_some()).map(|(what, _)| what.clone()));
     config
 }
 
-fn tools(entity: &Entity, described: Json, registry: &Registry, lost: &mut Vec<String>) -> Vec<Pick> {
+fn tools(entity: &Entity, described: Json, registry: &Registry, lost: &mut Vec<Loss>) -> Vec<Pick> {
     // The description names no toolkits, so a tool is taken from the one that has most in common with the entity.
     let shared = |toolkit: &Toolkit| toolkit.tools.iter().filter(|tool| entity.tools.contains(&tool.name)).count();
     let likeness = |toolkit: &Toolkit| (shared(toolkit) == toolkit.tools.len(), shared(toolkit));
@@ -120,7 +139,7 @@ fn tools(entity: &Entity, described: Json, registry: &Registry, lost: &mut Vec<S
         let mut likeliest = offers.iter().filter(|(toolkit, _)| Some(likeness(toolkit)) == best);
         match likeliest.next() {
             Some((toolkit, _)) if likeliest.any(|(other, _)| other.name != toolkit.name) => {
-                lost.push(format!("The tool {name}: several toolkits have one of that name."));
+                lost.push(Loss::AmbiguousTool(name));
             }
             Some((toolkit, spec)) => {
                 let pick = Pick::of_tool(toolkit, spec);
@@ -129,7 +148,7 @@ fn tools(entity: &Entity, described: Json, registry: &Registry, lost: &mut Vec<S
                 picks.push(Pick { entry: tool.with(toolkit.as_slice()), ..pick });
             }
             None if is_built_in_tool(&name) => {}
-            None => lost.push(format!("The tool {name}: it is not in the registry.")),
+            None => lost.push(Loss::UnregisteredTool(name)),
         }
     }
     picks
@@ -142,9 +161,8 @@ mod tests {
 
     #[test]
     fn what_the_registry_lacks_is_named_and_the_rest_is_carried_over() {
-        let mut registry = Registry::default();
-        registry.add_page(
-            r#"{"data": [{"type": "model", "name": "m", "metadata": {"provider": "P"}}, {"type": "tool", "name": "echo"}]}"#,
+        let registry = Registry::of_json(
+            r#"[{"type": "model", "name": "m", "metadata": {"provider": "P"}}, {"type": "tool", "name": "echo"}]"#,
         );
         let body = r#"{"id": "a", "name": "A", "model": {"model": "m", "provider": "P"},
             "tools": {"tools": [{"name": "echo"}, {"name": "secret"}, {"name": "get_chat_history"}]},
@@ -155,7 +173,7 @@ mod tests {
         assert_eq!((copy.model.id.as_str(), copy.instructions.as_str(), copy.history_turns), ("m", "Be brief", 7));
         assert_eq!(copy.tools.iter().map(|tool| &tool.id).collect::<Vec<_>>(), ["echo"]);
         let expected =
-            ["The output schema Out: it is not in the registry.", "The tool secret: it is not in the registry."];
-        assert_eq!(lost, [expected[0], expected[1], UNTOLD]);
+            [Loss::UnregisteredSchema("Out".into()), Loss::UnregisteredTool("secret".into()), Loss::Undescribed];
+        assert_eq!(lost, expected);
     }
 }

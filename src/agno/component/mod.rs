@@ -4,13 +4,16 @@ mod blueprint;
 mod duplicate;
 mod pick;
 
-pub use blueprint::{Blueprint, DEFAULT_MEMORY, TEAM_MODES};
+pub use blueprint::{Blueprint, DEFAULT_MEMORY, Flaw, TEAM_MODES};
+pub use duplicate::Loss;
 pub use pick::{Caution, Pick};
+
+use serde::Deserialize;
 
 use super::entity::EntityRef;
 use super::routes::{Body, Call, Method, call, get, json};
 use super::stored::time;
-use crate::json::{Fields, Json, JsonBuf};
+use crate::json::{JsonBuf, parse_as};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Version {
@@ -29,13 +32,24 @@ pub struct History {
     pub current: Option<u64>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct VersionReply {
+    version: u64,
+    stage: String,
+    /// Seconds.
+    created_at: f64,
+    config: JsonBuf,
+}
+
 /// What the server says of a component apart from its versions.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
 pub struct Detail {
-    pub current: Option<u64>,
-    pub changed_at: Option<f64>,
-    /// AgentOS keeps what is deleted, and its id with it.
-    pub is_deleted: bool,
+    pub current_version: Option<u64>,
+    created_at: JsonBuf,
+    updated_at: JsonBuf,
+    deleted_at: Option<JsonBuf>,
 }
 
 impl Detail {
@@ -43,13 +57,13 @@ impl Detail {
         get(&["components", id], &[("include_deleted", Some("true"))])
     }
 
-    pub fn parse(body: &str) -> Option<Self> {
-        let fields = Fields::parse(body)?;
-        Some(Self {
-            current: fields.get("current_version").count(),
-            changed_at: time(fields.get("updated_at")).or(time(fields.get("created_at"))),
-            is_deleted: fields.get("deleted_at").present().is_some(),
-        })
+    pub fn changed_at(&self) -> Option<f64> {
+        time(self.updated_at.json()).or(time(self.created_at.json()))
+    }
+
+    /// AgentOS keeps what is deleted, and its id with it.
+    pub fn is_deleted(&self) -> bool {
+        self.deleted_at.is_some()
     }
 }
 
@@ -78,22 +92,21 @@ impl Version {
     }
 
     pub fn parse(key: &EntityRef, body: &str) -> Option<Self> {
-        Some(Self::read(key, &Fields::parse(body)?))
+        Some(Self::of(key, parse_as(body)?))
     }
 
-    fn read(key: &EntityRef, fields: &Fields) -> Self {
+    fn of(key: &EntityRef, reply: VersionReply) -> Self {
         Self {
-            number: fields.get("version").count().unwrap_or(0),
-            is_draft: fields.text("stage") == "draft",
-            created_at: fields.get("created_at").number().unwrap_or(0.0) * 1000.0,
-            blueprint: Blueprint::read(key.clone(), fields.get("config")),
+            number: reply.version,
+            is_draft: reply.stage == "draft",
+            created_at: reply.created_at * 1000.0,
+            blueprint: Blueprint::read(key.clone(), reply.config.json()),
         }
     }
 
     /// The latest first.
     pub fn parse_list(key: &EntityRef, body: &str) -> Option<Vec<Self>> {
-        let mut versions: Vec<_> =
-            Json::parse_items(body)?.into_iter().map(|item| Self::read(key, &item.fields())).collect();
+        let mut versions: Vec<_> = parse_as::<Vec<_>>(body)?.into_iter().map(|reply| Self::of(key, reply)).collect();
         if versions.first().map(|first| first.number) < versions.last().map(|last| last.number) {
             versions.reverse();
         }

@@ -1,7 +1,7 @@
 //! A tool or a member, as a config lists it.
 
 use crate::agno::entity::EntityRef;
-use crate::agno::registry::{Registry, Safeguards, ToolSpec, Toolkit};
+use crate::agno::registry::{Registry, ToolSpec, Toolkit};
 use crate::json::{Json, JsonBuf};
 
 /// From exactly this, Agno derives a function's parameters itself. Without any, it takes the entry for a provider's tool.
@@ -69,7 +69,7 @@ impl Pick {
         let mut safeguards = tool.safeguards.clone();
         let is_in_doubt = self.is_in_doubt(registry);
         if !is_in_doubt || caution != Caution::Waived {
-            safeguards = safeguards.and(Safeguards::read(&stored));
+            safeguards = safeguards.and(self.entry.json().read().unwrap_or_default());
         }
         if is_in_doubt && caution != Caution::Waived {
             safeguards.approval = Some("required".into());
@@ -91,10 +91,10 @@ impl Pick {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::agno::registry::Safeguards;
 
     fn entry(metadata: &str, stored: &str, caution: Caution) -> JsonBuf {
-        let mut registry = Registry::default();
-        registry.add_page(&format!(r#"{{"data": [{{"type": "tool", "name": "t", "metadata": {metadata}}}]}}"#));
+        let registry = Registry::of_json(&format!(r#"[{{"type": "tool", "name": "t", "metadata": {metadata}}}]"#));
         let stored = format!(r#"[{{"name": "t"{stored}}}]"#);
         Pick::all_in(Json::parse(&stored).unwrap(), "toolkit", &["name"])[0].tool_entry(&registry, caution)
     }
@@ -118,7 +118,7 @@ mod tests {
             (free, hardened, Caution::Waived, true, "required"),
             (audited, "", Caution::Taken, true, "audit"),
         ] {
-            let found = Safeguards::read(&entry(metadata, stored, caution).json().fields());
+            let found: Safeguards = entry(metadata, stored, caution).json().read().unwrap();
             let found = (found.needs_confirmation, found.approval.unwrap_or_default());
             assert_eq!(found, (pauses, approval.into()), "{metadata} {stored} {caution:?}");
         }

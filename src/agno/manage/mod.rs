@@ -5,13 +5,16 @@ mod remote;
 mod server;
 mod trial;
 
-pub use pasted::{Pasted, PastedEntry};
+pub use pasted::{PasteRefusal, Pasted, PastedEntry};
 pub use remote::{Remote, Remotes};
 pub use server::{Server, SignIn, finish_sign_in};
 pub use trial::{Parameter, ToolOutcome, call_tool};
 
+use serde::Deserialize;
+
+use super::reply::filled;
 use super::routes::{Body, Call, Method, call, get, json};
-use crate::json::{Fields, JsonBuf};
+use crate::json::{Fields, Json, JsonBuf, parse_as};
 
 pub const PREFIX: &str = "/runlane/";
 /// Carries the token that stands in for a key. A refusal for want of it names the header as its field.
@@ -40,7 +43,8 @@ pub struct ManagedState {
 }
 
 /// An agent, team or workflow that depends on something.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
 pub struct User {
     pub name: String,
     /// The members by way of which it does, outermost first.
@@ -50,11 +54,39 @@ pub struct User {
 }
 
 /// Why an agent, team or workflow cannot run, or runs without some of its tools.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
 pub struct Outage {
     pub id: String,
     pub stops: bool,
     pub reason: String,
+}
+
+#[derive(Deserialize)]
+pub struct Outages {
+    pub outages: Vec<Outage>,
+}
+
+/// Who depends on something, or would lose tools by an edit of it.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Impact {
+    pub users: Vec<User>,
+    /// Why the edited server would have no tools at all.
+    pub error: Option<String>,
+}
+
+/// The keys that a server and a remote agent share.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct StateReply {
+    id: String,
+    name: String,
+    edition: Option<u64>,
+    enabled: bool,
+    status: String,
+    error: String,
+    users: Vec<User>,
 }
 
 /// The management token in a link that the server printed, or by itself.
@@ -67,13 +99,13 @@ pub fn parse_token(pasted: &str) -> String {
 impl Health {
     /// From the reply to a test.
     pub fn parse(body: &str) -> Option<Self> {
-        Fields::parse(body).map(|fields| Self::read(&fields))
+        parse_as(body).map(|reply: StateReply| Self::of(&reply.status, reply.error))
     }
 
-    fn read(fields: &Fields) -> Self {
-        match fields.text("status").as_str() {
+    fn of(status: &str, error: String) -> Self {
+        match status {
             "connected" => Self::Connected,
-            "error" => Self::Failed(fields.text("error")),
+            "error" => Self::Failed(error),
             _ => Self::Disconnected,
         }
     }
@@ -83,19 +115,6 @@ impl User {
     /// Asks who has this stored agent or team as a member.
     pub fn of_stored(id: &str) -> Call {
         get(&["runlane", "stored", id], &[])
-    }
-
-    pub fn parse_list(body: &str) -> Option<Vec<Self>> {
-        Fields::parse(body).map(|fields| Self::all_in(&fields))
-    }
-
-    fn all_in(fields: &Fields) -> Vec<Self> {
-        let read = |user: Fields| Self {
-            name: user.text("name"),
-            through: user.get("through").texts(),
-            stops: user.get("stops").is_true(),
-        };
-        fields.get("users").objects().map(read).collect()
     }
 }
 
@@ -108,23 +127,18 @@ impl Outage {
     pub fn list() -> Call {
         get(&["runlane", "outages"], &[])
     }
-
-    pub fn parse_list(body: &str) -> Option<Vec<Self>> {
-        let read =
-            |one: Fields| Self { id: one.text("id"), stops: one.get("stops").is_true(), reason: one.text("reason") };
-        Some(Fields::parse(body)?.get("outages").present()?.objects().map(read).collect())
-    }
 }
 
 impl ManagedState {
-    fn read(collection: &'static str, key: String, fields: &Fields) -> Self {
+    fn read(collection: &'static str, listed: Json) -> Self {
+        let reply: StateReply = listed.read().unwrap_or_default();
         Self {
             collection,
-            key,
-            edition: fields.get(EDITION).count(),
-            is_enabled: fields.get("enabled").is_true(),
-            health: Health::read(fields),
-            users: User::all_in(fields),
+            key: filled([reply.id, reply.name]).unwrap_or_default(),
+            edition: reply.edition,
+            is_enabled: reply.enabled,
+            health: Health::of(&reply.status, reply.error),
+            users: reply.users,
         }
     }
 
@@ -140,9 +154,9 @@ impl ManagedState {
 
     /// Its users, from the reply to `list`.
     pub fn parse_users(&self, body: &str) -> Option<Vec<User>> {
-        let mut listed = Fields::parse(body)?.get(self.collection).present()?.objects();
-        let own = listed.find(|one| one.first_text(&["id", "name"]).as_ref() == Some(&self.key));
-        Some(own.map(|own| User::all_in(&own)).unwrap_or_default())
+        let listed = Fields::parse(body)?.get(self.collection).present()?.items();
+        let own = listed.into_iter().map(|one| Self::read(self.collection, one)).find(|one| one.key == self.key);
+        Some(own.map(|own| own.users).unwrap_or_default())
     }
 
     pub fn test(&self) -> Call {

@@ -18,19 +18,26 @@ pub enum PastedEntry {
     /// A value that refers to a variable of the other client is left empty.
     Http { url: String, headers: Vec<(String, String)> },
     /// It cannot be added over the API, for the reason given. The Python declares it.
-    Refused { why: &'static str, python: String },
+    Refused { why: PasteRefusal, python: String },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PasteRefusal {
+    NotJson,
+    NoEntry,
+    UsesSse,
+    RunsCommand,
 }
 
 impl Pasted {
     /// Takes a whole settings file or a part of one, with comments and trailing commas.
-    pub fn parse_all(typed: &str) -> Result<Vec<Self>, &'static str> {
+    pub fn parse_all(typed: &str) -> Result<Vec<Self>, PasteRefusal> {
         let text = typed.trim().trim_start_matches('\u{feff}').trim_start_matches("```json").trim_matches('`').trim();
         // An entry that is copied out of a file lacks the braces around it.
         let mut text =
             if text.starts_with('"') { format!("{{{text}\n}}") } else { text.trim_end_matches(',').to_owned() };
-        let not_json = "This is not valid JSON. Paste the whole entry, with its braces.";
-        json_strip_comments::strip(&mut text).map_err(|_| not_json)?;
-        let mut servers = Json::parse(&text).ok_or(not_json)?;
+        json_strip_comments::strip(&mut text).map_err(|_| PasteRefusal::NotJson)?;
+        let mut servers = Json::parse(&text).ok_or(PasteRefusal::NotJson)?;
         for wrapper in WRAPPERS {
             let inner = servers.get(wrapper).present();
             // A server may itself be called `mcp`.
@@ -41,7 +48,7 @@ impl Pasted {
             Some(only) => vec![only],
             None => servers.iter().filter_map(|(name, entry)| Self::read(name, &entry.fields())).collect(),
         };
-        if found.is_empty() { Err("No entry in this JSON has a url or a command.") } else { Ok(found) }
+        if found.is_empty() { Err(PasteRefusal::NoEntry) } else { Ok(found) }
     }
 
     fn read(name: &str, entry: &Fields) -> Option<Self> {
@@ -51,7 +58,7 @@ impl Pasted {
         let is_sse = entry.first_text(&["type", "transport"]).is_some_and(|transport| transport == "sse");
         let entry = match entry.first_text(&ADDRESS_KEYS) {
             Some(url) if is_sse => PastedEntry::Refused {
-                why: "This server uses the older SSE transport. Use its Streamable HTTP address, or declare it in Python:",
+                why: PasteRefusal::UsesSse,
                 python: declaration(&name, "", &format!("url={}, transport=\"sse\"", literal(&url))),
             },
             Some(url) => {
@@ -60,10 +67,7 @@ impl Pasted {
                     entry.get("headers").fields().iter().map(|(key, text)| (key.into(), value(text))).collect();
                 PastedEntry::Http { url, headers }
             }
-            None => PastedEntry::Refused {
-                why: "This server runs a command, which only the AgentOS's own code may choose. Declare it in Python:",
-                python: command_in_python(&name, entry)?,
-            },
+            None => PastedEntry::Refused { why: PasteRefusal::RunsCommand, python: command_in_python(&name, entry)? },
         };
         Some(Self { name, entry })
     }

@@ -1,10 +1,14 @@
 //! A remote A2A agent, as the management API has it.
 
+use serde::Deserialize;
+
 use super::{FormField, ManagedState};
 use crate::agno::routes::{Call, Method, call, get, json};
-use crate::json::{Fields, Json, JsonBuf};
+use crate::json::{JsonBuf, parse_as};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+/// The reply to `card` is one too.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
 pub struct Remote {
     pub id: String,
     pub name: String,
@@ -17,6 +21,7 @@ pub struct Remote {
     pub aliases: Vec<String>,
     pub streams: bool,
     pub protocol_version: String,
+    #[serde(skip)]
     pub state: ManagedState,
 }
 
@@ -33,36 +38,20 @@ impl Remotes {
     }
 
     pub fn parse(body: &str) -> Option<Self> {
-        let fields = Fields::parse(body)?;
-        let agents = fields.get("agents").present()?.items().into_iter().map(Remote::read).collect();
-        Some(Self { agents, auth_env: fields.get("auth_env").texts() })
+        #[derive(Deserialize)]
+        struct Listed {
+            agents: Vec<JsonBuf>,
+            #[serde(default)]
+            auth_env: Vec<String>,
+        }
+        let Listed { agents, auth_env } = parse_as(body)?;
+        let read =
+            |one: &JsonBuf| Some(Remote { state: ManagedState::read("agents", one.json()), ..one.json().read()? });
+        Some(Self { agents: agents.iter().filter_map(read).collect(), auth_env })
     }
 }
 
 impl Remote {
-    /// From the reply to `card`.
-    pub fn parse(body: &str) -> Option<Self> {
-        Json::parse(body).map(Self::read)
-    }
-
-    fn read(agent: Json) -> Self {
-        let fields = agent.fields();
-        Self {
-            id: fields.text("id"),
-            name: fields.text("name"),
-            description: fields.text("description"),
-            base_url: fields.text("base_url"),
-            endpoint: fields.text("endpoint"),
-            card_url: fields.text("card_url"),
-            auth_env: fields.text("auth_env"),
-            tags: fields.get("tags").texts(),
-            aliases: fields.get("aliases").texts(),
-            streams: fields.get("streams").is_true(),
-            protocol_version: fields.text("protocol_version"),
-            state: ManagedState::read("agents", fields.text("id"), &fields),
-        }
-    }
-
     fn whereabouts(&self) -> Vec<FormField> {
         let texts = [("base_url", &self.base_url), ("card_url", &self.card_url), ("auth_env", &self.auth_env)];
         texts.map(|(key, text)| (key, JsonBuf::of(text))).into()

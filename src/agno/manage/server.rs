@@ -1,9 +1,11 @@
 //! An MCP server, as the management API has it.
 
+use serde::Deserialize;
+
 use super::{FormField, ManagedState};
 use crate::agno::registry::ToolSpec;
 use crate::agno::routes::{Call, Method, call, get, json};
-use crate::json::{Fields, JsonBuf};
+use crate::json::{JsonBuf, parse_as};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Server {
@@ -23,12 +25,28 @@ pub struct Server {
     pub state: ManagedState,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum SignIn {
-    #[default]
-    NotAsked,
     Wanted,
     Done,
+    #[default]
+    #[serde(other)]
+    NotAsked,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ServerReply {
+    name: String,
+    source: String,
+    transport: String,
+    address: String,
+    timeout_seconds: Option<f64>,
+    header_names: Vec<String>,
+    locked: bool,
+    sign_in: SignIn,
+    tools: Vec<ToolSpec>,
 }
 
 impl Server {
@@ -37,27 +55,27 @@ impl Server {
     }
 
     pub fn parse_list(body: &str) -> Option<Vec<Self>> {
-        let read = |fields: Fields| Self {
-            name: fields.text("name"),
-            is_in_code: fields.text("source") == "code",
-            transport: fields.text("transport"),
-            address: fields.text("address"),
-            timeout_seconds: fields
-                .get("timeout_seconds")
-                .number()
-                .map(|number| number.to_string())
-                .unwrap_or_default(),
-            headers: fields.get("header_names").texts().into_iter().map(|name| (name, String::new())).collect(),
-            is_locked: fields.get("locked").is_true(),
-            sign_in: match fields.text("sign_in").as_str() {
-                "wanted" => SignIn::Wanted,
-                "done" => SignIn::Done,
-                _ => SignIn::NotAsked,
-            },
-            tools: fields.get("tools").items().into_iter().map(ToolSpec::read).collect(),
-            state: ManagedState::read("servers", fields.text("name"), &fields),
-        };
-        Some(Fields::parse(body)?.get("servers").present()?.objects().map(read).collect())
+        #[derive(Deserialize)]
+        struct Listed {
+            servers: Vec<JsonBuf>,
+        }
+        Some(parse_as::<Listed>(body)?.servers.iter().filter_map(Self::read).collect())
+    }
+
+    fn read(listed: &JsonBuf) -> Option<Self> {
+        let reply: ServerReply = listed.json().read()?;
+        Some(Self {
+            name: reply.name,
+            is_in_code: reply.source == "code",
+            transport: reply.transport,
+            address: reply.address,
+            timeout_seconds: reply.timeout_seconds.map(|seconds| seconds.to_string()).unwrap_or_default(),
+            headers: reply.header_names.into_iter().map(|name| (name, String::new())).collect(),
+            is_locked: reply.locked,
+            sign_in: reply.sign_in,
+            tools: reply.tools,
+            state: ManagedState::read("servers", listed.json()),
+        })
     }
 
     fn filled_headers(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -104,15 +122,9 @@ impl Server {
         self.state.patch(&self.changes_from(before))
     }
 
-    /// Asks who would lose tools by this edit, and saves nothing. `parse_trial` reads the reply.
+    /// Asks who would lose tools by this edit, and saves nothing. The reply is an `Impact`.
     pub fn try_edit(&self, before: &Self) -> Call {
         self.state.post("try", &self.changes_from(before))
-    }
-
-    /// Who would lose tools, and why the server would have none, if so.
-    pub fn parse_trial(body: &str) -> Option<(Vec<super::User>, Option<String>)> {
-        let fields = Fields::parse(body)?;
-        Some((super::User::all_in(&fields), fields.get("error").some_text()))
     }
 
     /// The provider sends the browser back to `return_to`.
@@ -122,7 +134,11 @@ impl Server {
 
     /// Where the user signs in. Any other kind of address could run in this page.
     pub fn parse_sign_in_address(body: &str) -> Option<String> {
-        let address = Fields::parse(body)?.text("url");
+        #[derive(Deserialize)]
+        struct Started {
+            url: String,
+        }
+        let address = parse_as::<Started>(body)?.url;
         ["http://", "https://"].iter().any(|scheme| address.starts_with(scheme)).then_some(address)
     }
 

@@ -1,7 +1,7 @@
 //! Calling a server's tool by hand.
 
 use crate::agno::media::Media;
-use crate::agno::pause::InputField;
+use crate::agno::pause::{InputField, Wanted};
 use crate::agno::routes::{Call, Method, call, json};
 use crate::json::{Fields, Json, JsonBuf};
 
@@ -66,12 +66,12 @@ impl Parameter {
     }
 
     /// `typed` is JSON for one of the choices. `None` leaves the parameter out.
-    pub fn parse(&self, typed: &str) -> Result<Option<JsonBuf>, &'static str> {
+    pub fn parse(&self, typed: &str) -> Result<Option<JsonBuf>, Wanted> {
         if typed.trim().is_empty() {
             return match (self.is_required, self.is_nullable) {
                 (false, _) => Ok(None),
                 (true, true) => Ok(Some(JsonBuf::default())),
-                (true, false) => Err("Fill this in."),
+                (true, false) => Err(Wanted::Something),
             };
         }
         let python_type = match self.type_name.as_str() {

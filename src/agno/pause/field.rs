@@ -16,6 +16,19 @@ pub struct InputField {
     pub is_fixed: bool,
 }
 
+/// What a field wants in place of what was entered.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wanted {
+    Something,
+    WholeNumber,
+    Number,
+    YesOrNo,
+    List,
+    Object,
+    ToolResult,
+    Choice,
+}
+
 impl InputField {
     pub(super) fn all_in(holder: &Fields) -> Vec<Self> {
         holder.get("user_input_schema").objects().map(|field| Self::read(&field)).collect()
@@ -39,17 +52,17 @@ impl InputField {
     }
 
     /// What the user typed, as a value of the field's type.
-    pub fn parse(&self, typed: &str) -> Result<JsonBuf, &'static str> {
+    pub fn parse(&self, typed: &str) -> Result<JsonBuf, Wanted> {
         if self.is_fixed {
             return Ok(self.value.clone());
         }
         if typed.trim().is_empty() {
-            return if self.required == Some(false) { Ok(JsonBuf::default()) } else { Err("Fill this in.") };
+            return if self.required == Some(false) { Ok(JsonBuf::default()) } else { Err(Wanted::Something) };
         }
         Self::parse_as(&self.type_name, typed)
     }
 
-    pub fn parse_as(type_name: &str, typed: &str) -> Result<JsonBuf, &'static str> {
+    pub fn parse_as(type_name: &str, typed: &str) -> Result<JsonBuf, Wanted> {
         let trimmed = typed.trim();
         let of_shape = |shape, problem| {
             let value = JsonBuf::parse(trimmed).or_else(|| from_python(trimmed));
@@ -60,14 +73,14 @@ impl InputField {
                 .parse::<i128>()
                 .ok()
                 .and_then(|number| JsonBuf::parse(&number.to_string()))
-                .ok_or("Enter a whole number, such as 3."),
+                .ok_or(Wanted::WholeNumber),
             "float" => match trimmed.parse::<f64>() {
                 Ok(number) if number.is_finite() => Ok(JsonBuf::of(&number)),
-                _ => Err("Enter a number with a point for decimals, such as 2.5."),
+                _ => Err(Wanted::Number),
             },
-            "bool" => of_shape(Shape::Bool, "Choose yes or no."),
-            "list" => of_shape(Shape::Array, "Enter a JSON list, such as [\"a\", \"b\"]."),
-            "dict" => of_shape(Shape::Object, "Enter a JSON object, such as {\"key\": 1}."),
+            "bool" => of_shape(Shape::Bool, Wanted::YesOrNo),
+            "list" => of_shape(Shape::Array, Wanted::List),
+            "dict" => of_shape(Shape::Object, Wanted::Object),
             _ => Ok(JsonBuf::of(typed)),
         }
     }

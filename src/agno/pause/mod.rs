@@ -5,13 +5,14 @@ mod field;
 mod reply;
 
 pub use decision::{Decision, Verdict};
-pub use field::InputField;
+pub use field::{InputField, Wanted};
 pub use reply::{Answer, Reply};
 
 use super::entity::{EntityRef, Kind};
 use super::event::Output;
 use super::tool::ToolCall;
 use crate::json::{Fields, Json, JsonBuf};
+use crate::phrase::Phrase;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pause {
@@ -154,7 +155,7 @@ impl Ask {
             return Vec::new();
         } else if wants("requires_route_selection") {
             AskKind::Questions(vec![Question {
-                text: "Which route should the workflow take?".into(),
+                text: Phrase::WhichRoute.text(),
                 multiple: wants("allow_multiple_selections"),
                 options: step.get("available_choices").texts().into_iter().map(|choice| (choice, None)).collect(),
             }])

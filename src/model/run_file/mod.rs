@@ -40,9 +40,23 @@ pub struct Recorded {
     pub rows: Vec<JsonBuf>,
 }
 
+/// Why a file cannot be opened.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FileFault {
+    Empty,
+    TooLarge,
+    /// Neither a run file nor a stream.
+    Foreign,
+    /// With the parser's account of it.
+    Damaged(String),
+    NewerVersion(u64),
+    NoVersion,
+    NoRun,
+}
+
 impl RunFile {
-    pub fn check_size(bytes: f64) -> Result<(), String> {
-        if bytes > (MAX_FILE_MB << 20) as f64 { Err(format!("It is larger than {MAX_FILE_MB} MB.")) } else { Ok(()) }
+    pub fn check_size(bytes: f64) -> Result<(), FileFault> {
+        if bytes > (MAX_FILE_MB << 20) as f64 { Err(FileFault::TooLarge) } else { Ok(()) }
     }
 }
 

@@ -10,13 +10,12 @@ use crate::agno::media::Media;
 use crate::agno::pause::Reply;
 use crate::json::{Fields, Json, JsonBuf, compact};
 use crate::model::EventLog;
-
-const FOREIGN: &str = "It is neither a Runlane run file nor a saved AgentOS stream.";
+use crate::model::FileFault;
 
 impl RunFile {
-    pub async fn read(text: &str, pause: &mut impl AsyncFnMut()) -> Result<Self, String> {
+    pub async fn read(text: &str, pause: &mut impl AsyncFnMut()) -> Result<Self, FileFault> {
         match text.trim_start() {
-            "" => Err("It is empty.".into()),
+            "" => Err(FileFault::Empty),
             json if !json.starts_with('{') => Self::read_stream(text, pause).await,
             json if !json.trim_end().contains('\n') => Self::read_json(json, pause).await,
             // An editor has laid it out. A mistake is told with its line.
@@ -26,20 +25,20 @@ impl RunFile {
         }
     }
 
-    async fn read_json(text: &str, pause: &mut impl AsyncFnMut()) -> Result<Self, String> {
+    async fn read_json(text: &str, pause: &mut impl AsyncFnMut()) -> Result<Self, FileFault> {
         let fields = serde_json::from_str::<Fields>(text).map_err(|error| match text.contains(FORMAT) {
-            true => format!("It is cut short or damaged: {error}."),
-            false => FOREIGN.into(),
+            true => FileFault::Damaged(error.to_string()),
+            false => FileFault::Foreign,
         })?;
         if fields.text("format") != FORMAT {
-            return Err(FOREIGN.into());
+            return Err(FileFault::Foreign);
         }
         match fields.get("version").count() {
             Some(VERSION) => {}
             Some(newer @ VERSION..) => {
-                return Err(format!("It is of format version {newer}, which needs a newer Runlane."));
+                return Err(FileFault::NewerVersion(newer));
             }
-            _ => return Err("It has no valid format version.".into()),
+            _ => return Err(FileFault::NoVersion),
         }
         pause().await;
         let mut turns = Vec::new();
@@ -49,10 +48,10 @@ impl RunFile {
         }
         let mcp_tools =
             fields.get("mcp_tools").fields().iter().map(|(tool, server)| (tool.into(), server.text())).collect();
-        if turns.is_empty() { Err("It holds no run.".into()) } else { Ok(Self { turns, mcp_tools, ..Self::default() }) }
+        if turns.is_empty() { Err(FileFault::NoRun) } else { Ok(Self { turns, mcp_tools, ..Self::default() }) }
     }
 
-    async fn read_stream(text: &str, pause: &mut impl AsyncFnMut()) -> Result<Self, String> {
+    async fn read_stream(text: &str, pause: &mut impl AsyncFnMut()) -> Result<Self, FileFault> {
         let mut decoder = FrameDecoder::default();
         let mut runs = Vec::<(EntityRef, String, EventLog)>::new();
         let mut is_cut = true;
@@ -87,7 +86,7 @@ impl RunFile {
         };
         let turns: Vec<_> = runs.into_iter().map(turn).collect();
         if turns.is_empty() {
-            Err(FOREIGN.into())
+            Err(FileFault::Foreign)
         } else {
             Ok(Self { turns, is_stream: true, is_cut, skipped, ..Self::default() })
         }

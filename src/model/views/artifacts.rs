@@ -5,6 +5,7 @@ use crate::agno::media::{Media, MediaKind, Reference};
 use crate::json::{JsonBuf, Shape};
 use crate::markdown::{Content, detect, is_safe_link};
 use crate::model::{Conversation, PartId, PartKind, RunId, ToolState};
+use crate::phrase::Phrase;
 
 /// The kind of a larger result is told from its start, without decoding the rest.
 const DETECTED_BYTES: usize = 100_000;
@@ -104,12 +105,12 @@ impl Conversation {
                 let kind = if media.kind == MediaKind::Image { ArtifactKind::Image } else { ArtifactKind::File };
                 return (media.name.clone(), kind, Body::Media(media.clone()));
             }
-            PartKind::Structured(value) => ("Structured output".into(), value.clone()),
+            PartKind::Structured(value) => (Phrase::StructuredOutput.text(), value.clone()),
             PartKind::Tool(tool) => match &tool.state {
                 ToolState::Done { result } => (tool.name.clone(), result.clone()),
                 _ => (tool.name.clone(), JsonBuf::default()),
             },
-            _ => ("Reply".into(), JsonBuf::of(part.text().unwrap_or_default())),
+            _ => (Phrase::Reply.text(), JsonBuf::of(part.text().unwrap_or_default())),
         };
         let start = value.json().start(DETECTED_BYTES);
         let kind = match detect(&start) {

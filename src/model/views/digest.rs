@@ -9,6 +9,7 @@ use super::Elapsed;
 use crate::agno::media::{Media, MediaSource};
 use crate::json::compact;
 use crate::model::{Conversation, PartKind, RunId, Status, ToolState, TurnId};
+use crate::phrase::Phrase;
 
 /// It is a copy, so it outlives its conversation.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,13 +79,16 @@ impl Conversation {
     /// All that a member produced, each part under its name.
     fn output(&self, member: RunId) -> String {
         let parts = [
-            ("Thinking: ", self.reasoning(member)),
-            ("", self.answer(member)),
-            ("Files: ", describe_files(self.media(member))),
-            ("Failed: ", self.error(member)),
+            (Some(Phrase::ThinkingLabel), self.reasoning(member)),
+            (None, self.answer(member)),
+            (Some(Phrase::FilesLabel), describe_files(self.media(member))),
+            (Some(Phrase::FailureLabel), self.error(member)),
         ];
         let filled = parts.iter().filter(|(_, text)| !text.is_empty());
-        filled.map(|(name, text)| format!("{name}{text}")).collect::<Vec<_>>().join("\n")
+        filled
+            .map(|(label, text)| label.map_or_else(|| text.clone(), |label| labelled(label, text)))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     /// In the order of the tree, since parallel members interleave differently each time.
@@ -95,9 +99,11 @@ impl Conversation {
                 PartKind::Tool(tool) => {
                     let output = match &tool.state {
                         ToolState::Done { result } => result.json().display(),
-                        ToolState::Failed { error } => format!("Failed: {}", error.json().display()),
-                        ToolState::Rejected { note } => format!("Rejected. {}", note.as_deref().unwrap_or_default()),
-                        _ => "No result".into(),
+                        ToolState::Failed { error } => labelled(Phrase::FailureLabel, &error.json().display()),
+                        ToolState::Rejected { note } => {
+                            labelled(Phrase::CallRejected, note.as_deref().unwrap_or_default())
+                        }
+                        _ => Phrase::CallWithoutResult.text(),
                     };
                     steps.push(DigestStep {
                         title: format!("{name}: {}", tool.name),
@@ -119,12 +125,16 @@ impl Conversation {
     }
 }
 
+fn labelled(label: Phrase, text: &str) -> String {
+    format!("{} {text}", label.text())
+}
+
 /// Files of one name and size can differ, so each has a checksum.
 fn describe_files<'a>(files: impl Iterator<Item = &'a Media>) -> String {
     let line = |file: &Media| match &file.source {
         MediaSource::Bytes(bytes) => {
             let checksum = BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes) as u32;
-            format!("{} · {} bytes · checksum {checksum:08x}", file.name, bytes.len())
+            format!("{} · {}", file.name, Phrase::FileFacts { bytes: bytes.len(), checksum }.text())
         }
         MediaSource::Url(place) | MediaSource::Stored(place) => format!("{} · {place}", file.name),
         MediaSource::Missing => file.name.clone(),

@@ -2,12 +2,13 @@
 
 use crate::markdown::{escaped, fenced, inert};
 use crate::model::{Conversation, PartKind, RunId, Status, ToolState, TurnId};
+use crate::phrase::Phrase;
 
 impl Conversation {
     pub fn to_markdown(&self) -> String {
         let mut blocks = Vec::new();
         for &turn in self.turns() {
-            blocks.extend(["## You".into(), fenced(&self[turn].prompt)]);
+            blocks.extend([format!("## {}", Phrase::You.text()), fenced(&self[turn].prompt)]);
             self.write_run(self[turn].root, "##", &mut blocks);
         }
         blocks.join("\n\n") + "\n"
@@ -15,10 +16,10 @@ impl Conversation {
 
     /// A turn as the start of a message, for a model that has not seen it.
     pub fn quote(&self, turn: TurnId) -> String {
-        let question = format!("I asked:\n{}\n\n", quoted(&self[turn].prompt));
+        let question = format!("{}\n{}\n\n", Phrase::IAsked.text(), quoted(&self[turn].prompt));
         match self.answer(self[turn].root).trim_end() {
             "" => question,
-            answer => format!("{question}You answered:\n{}\n\n", quoted(answer)),
+            answer => format!("{question}{}\n{}\n\n", Phrase::YouAnswered.text(), quoted(answer)),
         }
     }
 
@@ -26,36 +27,45 @@ impl Conversation {
         let path: Vec<_> = self.lineage(run).map(|run| escaped(&self[run].name)).collect();
         let title = format!("{heading} {}", path.into_iter().rev().collect::<Vec<_>>().join(" → "));
         blocks.push(title.clone());
-        blocks.extend(self[run].task.iter().map(|task| format!("Task:\n\n{}", fenced(task))));
+        blocks.extend(self[run].task.iter().map(|task| format!("{}\n\n{}", Phrase::TaskLabel.text(), fenced(task))));
         for (id, part) in self.parts(run) {
             match &part.kind {
                 PartKind::Text(text) => blocks.push(quoted(&inert(text))),
-                PartKind::FailedAttempt(text) => blocks.extend(["An attempt failed:".into(), fenced(text)]),
-                PartKind::Reasoning(text) => blocks.extend(["Thinking:".into(), fenced(text.trim())]),
+                PartKind::FailedAttempt(text) => blocks.extend([Phrase::AttemptLabel.text(), fenced(text)]),
+                PartKind::Reasoning(text) => blocks.extend([Phrase::ThinkingLabel.text(), fenced(text.trim())]),
                 PartKind::Structured(value) => blocks.push(fenced(value.json().raw())),
                 PartKind::Tool(tool) => {
-                    blocks.extend([format!("Tool {}:", escaped(&tool.name)), fenced(tool.args.json().raw())]);
+                    blocks.extend([
+                        Phrase::ToolLabel { tool: &escaped(&tool.name) }.text(),
+                        fenced(tool.args.json().raw()),
+                    ]);
                     blocks.extend(match &tool.state {
-                        ToolState::Done { result } => vec!["Result:".into(), fenced(&result.json().display())],
-                        ToolState::Failed { error } => vec!["It failed:".into(), fenced(&error.json().display())],
-                        ToolState::Rejected { .. } => vec!["It was rejected.".into()],
-                        _ => vec!["It has no result.".into()],
+                        ToolState::Done { result } => {
+                            vec![Phrase::ResultLabel.text(), fenced(&result.json().display())]
+                        }
+                        ToolState::Failed { error } => {
+                            vec![Phrase::FailureLabel.text(), fenced(&error.json().display())]
+                        }
+                        ToolState::Rejected { .. } => vec![Phrase::CallRejected.text()],
+                        _ => vec![Phrase::CallWithoutResult.text()],
                     });
                 }
                 PartKind::Lane(lane) => {
                     lane.iter().for_each(|member| self.write_run(*member, "###", blocks));
-                    blocks.extend((self[run].parts.last() != Some(&id)).then(|| format!("{title}, continued")));
+                    blocks.extend(
+                        (self[run].parts.last() != Some(&id)).then(|| Phrase::Continued { title: &title }.text()),
+                    );
                 }
-                PartKind::Media(media) => blocks.push(format!("File: {}", escaped(&media.name))),
-                PartKind::Warning(text) => blocks.push(format!("Warning: {}", escaped(text))),
+                PartKind::Media(media) => blocks.push(format!("{} {}", Phrase::FileLabel.text(), escaped(&media.name))),
+                PartKind::Warning(text) => blocks.push(format!("{} {}", Phrase::WarningLabel.text(), escaped(text))),
                 PartKind::Pause(_) | PartKind::Decision { .. } => {}
             }
         }
         blocks.extend(match &self[run].status {
             Status::Completed => None,
-            Status::Failed(error) => Some(format!("The run failed:\n\n{}", fenced(error))),
-            Status::Cancelled => Some("The run was stopped.".into()),
-            _ => Some("The run had not finished.".into()),
+            Status::Failed(error) => Some(format!("{}\n\n{}", Phrase::RunFailedLabel.text(), fenced(error))),
+            Status::Cancelled => Some(Phrase::RunStopped.text()),
+            _ => Some(Phrase::RunUnfinished.text()),
         });
     }
 }

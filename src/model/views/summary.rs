@@ -3,6 +3,7 @@
 use crate::agno::step::StepKind;
 use crate::agno::tool::error_words;
 use crate::model::{Conversation, PartId, PartKind, RunId, Source, Status, ToolState, TurnId};
+use crate::phrase::Phrase;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
@@ -48,18 +49,18 @@ impl Conversation {
         let issue = move |is_error, part, text| Some(Issue { is_error, run, part, text });
         let own = match &self[run].status {
             Status::Failed(error) => issue(true, None, error.clone()),
-            Status::Interrupted => issue(false, None, "Interrupted before it ended.".into()),
+            Status::Interrupted => issue(false, None, Phrase::InterruptedEarly.text()),
             _ => None,
         };
         own.into_iter().chain(self.parts(run).filter_map(move |(id, part)| match &part.kind {
             PartKind::Warning(text) => issue(false, Some(id), text.clone()),
-            PartKind::FailedAttempt(_) => issue(false, Some(id), "An attempt failed, and was made again.".into()),
+            PartKind::FailedAttempt(_) => issue(false, Some(id), Phrase::AttemptRepeated.text()),
             PartKind::Tool(tool) => match &tool.state {
                 ToolState::Failed { error } => issue(true, Some(id), format!("{}: {}", tool.name, error_words(error))),
                 ToolState::Done { .. } => {
                     issue(false, Some(id), format!("{}: {}", tool.name, tool.reported_error.as_ref()?))
                 }
-                ToolState::NotRun => issue(false, Some(id), format!("{} was approved, but did not run.", tool.name)),
+                ToolState::NotRun => issue(false, Some(id), Phrase::ApprovedButNotRun { tool: &tool.name }.text()),
                 _ => None,
             },
             _ => None,

@@ -17,6 +17,7 @@ use super::waiting::{Bell, first};
 use super::{Clock, Host, Network, Report, Runner};
 use crate::agno::stored::StoredStatus;
 use crate::model::{Conversation, Link, Status, TurnId};
+use crate::phrase::Phrase;
 
 type Stream<H> = <<H as Host>::Io as Network>::Stream;
 
@@ -189,8 +190,7 @@ impl<H: Host> Follower<H> {
         self.complete_from_history().await;
         self.update(|conversation| {
             if was_cut && conversation.root(self.turn).status == Status::Cancelled {
-                let why = "The connection dropped, and this server ends such a run with its connection.";
-                conversation.warn(self.turn, why, self.now());
+                conversation.warn(self.turn, Phrase::EndedWithConnection, self.now());
             }
             conversation.close(self.turn, Status::Interrupted, self.now());
             conversation.keep_replaced(self.turn);

@@ -7,10 +7,11 @@ use futures::channel::oneshot;
 use futures::future::pending;
 
 use super::{Follower, Stream};
-use crate::agno::entity::parse_start_time;
+use crate::agno::config::Pulse;
 use crate::agno::error::ApiError;
 use crate::agno::routes;
 use crate::agno::stored::StoredStatus;
+use crate::json::parse_as;
 use crate::model::{Cursor, Intake, Link, StoredTurn};
 use crate::runner::waiting::{back_off, first};
 use crate::runner::{Clock, FrameStream, Host, Network, StreamClaim};
@@ -105,7 +106,7 @@ impl<H: Host> Follower<H> {
     }
 
     async fn has_restarted(&self) -> bool {
-        let server_start = self.io().read(&routes::health(), parse_start_time).await;
+        let server_start = self.io().read(&routes::health(), |body| parse_as::<Pulse>(body)?.started_at()).await;
         server_start.is_ok_and(|time| time > self.host.conversation().root(self.turn).span.start + 1_000.0)
     }
 

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use crate::agno::address::{Address, parse_token};
 use crate::state::App;
+use crate::words::t;
 
 const SUGGESTED: [&str; 2] = ["localhost:7777", "localhost:9001"];
 
@@ -30,7 +31,7 @@ pub fn ServerForm(#[prop(optional)] token_only: bool) -> impl IntoView {
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
         let parsed = Address::parse(&address.get()).and_then(|server| Ok((server, parse_token(&token.get())?)));
-        mistake.set(parsed.as_ref().err().copied());
+        mistake.set(parsed.as_ref().err().map(ToString::to_string));
         if let Ok((server, clean)) = parsed {
             token.set(String::new());
             app.connect(server, &clean, remember.get());
@@ -48,11 +49,11 @@ pub fn ServerForm(#[prop(optional)] token_only: bool) -> impl IntoView {
         app.connection.phase.track();
         let is_set = Address::parse(&address.get()).is_ok_and(|server| app.has_token(&server));
         if token_only {
-            "Paste a token"
+            t!(connect.paste_a_token)
         } else if is_set {
-            "Set. Type to replace it"
+            t!(common.secret_is_set)
         } else {
-            "Optional"
+            t!(common.optional)
         }
     };
     let can_disconnect = move || !token_only && !deployment.pinned && app.connection.address.with(Option::is_some);
@@ -62,7 +63,7 @@ pub fn ServerForm(#[prop(optional)] token_only: bool) -> impl IntoView {
                 .then(|| {
                     view! {
                         <label class="field">
-                            <span>"Server address"</span>
+                            <span>{t!(connect.server_address)}</span>
                             <input
                                 bind:value=address
                                 list="servers"
@@ -76,12 +77,12 @@ pub fn ServerForm(#[prop(optional)] token_only: bool) -> impl IntoView {
                     }
                 })}
             <label class="field">
-                <span>"Token"</span>
+                <span>{t!(connect.token)}</span>
                 <input type="password" bind:value=token placeholder=token_hint autocomplete="off" />
             </label>
             <label class="check">
                 <input type="checkbox" bind:checked=remember />
-                "Remember on this device"
+                {t!(connect.remember_on_this_device)}
             </label>
             {move || {
                 mistake
@@ -95,10 +96,10 @@ pub fn ServerForm(#[prop(optional)] token_only: bool) -> impl IntoView {
                     })
             }}
             <div class="row">
-                <button class="main">"Connect"</button>
+                <button class="main">{t!(connect.connect)}</button>
                 <Show when=can_disconnect>
                     <button type="button" on:click=move |_| app.disconnect()>
-                        "Disconnect"
+                        {t!(connect.disconnect)}
                     </button>
                 </Show>
             </div>

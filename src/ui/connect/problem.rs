@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::form::ServerForm;
 use crate::state::{App, Problem};
 use crate::ui::widgets::{CopyButton, Notice, Tone, button};
+use crate::words::t;
 
 #[component]
 pub fn ProblemNotice(problem: Problem) -> impl IntoView {
@@ -12,7 +13,7 @@ pub fn ProblemNotice(problem: Problem) -> impl IntoView {
         view! {
             <div class="snippet">
                 <code>{line.clone()}</code>
-                <CopyButton label="Copy this line" text=move || line.clone() />
+                <CopyButton label=t!(connect.copy_this_line) text=move || line.clone() />
             </div>
         }
     };
@@ -30,7 +31,7 @@ pub fn trouble_view(problem: Problem) -> AnyView {
     let app = App::get();
     let remedy = match problem.needs_token {
         true => view! { <ServerForm token_only=true /> }.into_any(),
-        false => button("", "Try again", move || app.discover()),
+        false => button("", t!(common.try_again), move || app.discover()),
     };
     view! {
         <div class="trouble column">

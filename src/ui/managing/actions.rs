@@ -8,6 +8,7 @@ use crate::agno::manage::{Health, ManagedState};
 use crate::model::Status;
 use crate::state::App;
 use crate::ui::widgets::{Attempt, Look, Spinner, StatusTag, button};
+use crate::words::t;
 
 /// A button, and the dialog that it opens. `dialog` is given the way to close.
 pub fn opener(
@@ -25,9 +26,11 @@ pub fn opener(
 
 pub fn health_tag(state: &ManagedState) -> AnyView {
     let look = match state.health {
-        _ if !state.is_enabled => Look::of_run(&Status::Cancelled).called("Disabled"),
-        Health::Connected => Look::of_run(&Status::Completed).called("Connected"),
-        Health::Disconnected => Look { tone: "idle", ..Look::of_run(&Status::Interrupted) }.called("Disconnected"),
+        _ if !state.is_enabled => Look::of_run(&Status::Cancelled).called(t!(managing.disabled)),
+        Health::Connected => Look::of_run(&Status::Completed).called(t!(common.connected)),
+        Health::Disconnected => {
+            Look { tone: "idle", ..Look::of_run(&Status::Interrupted) }.called(t!(common.disconnected))
+        }
         Health::Failed(_) => Look::of_run(&Status::Failed(String::new())),
     };
     view! { <StatusTag look /> }.into_any()
@@ -79,11 +82,11 @@ pub fn switches(name: Signal<String>, state: Memo<ManagedState>, more: AnyView) 
     view! {
         {error}
         <div class="row wrap">
-            {button("", "Test", test)} <button type="button" on:click=toggle>
-                {move || if state.get().is_enabled { "Disable" } else { "Enable" }}
+            {button("", t!(managing.test), test)} <button type="button" on:click=toggle>
+                {move || if state.get().is_enabled { t!(managing.disable) } else { t!(managing.enable) }}
             </button> {more} {move || attempt.is_busy.get().then(Spinner)}
             <small role="status">
-                {move || (tested.get() == Some(Health::Connected)).then_some("The test passed.")}
+                {move || (tested.get() == Some(Health::Connected)).then_some(t!(managing.the_test_passed))}
             </small>
         </div>
         {attempt.failure()}

@@ -7,28 +7,24 @@ use crate::agno::error::ApiError;
 use crate::agno::manage::TOKEN_HEADER;
 use crate::state::App;
 use crate::ui::widgets::{CopyButton, Notice, Tone};
+use crate::words::t;
 
 const TURN_ON: &str = "import runlane\napp = runlane.mount(agent_os, manage=True)";
 
-/// `what` is what the management API would add.
+/// `what` is what the management API would let the user do. It completes sentences such as "You cannot …".
 pub fn gaps(what: &'static str) -> AnyView {
     let inventory = CurrentInventory::get();
     let unread = move || {
         let inventory = inventory.get();
-        let lists = inventory
-            .catalog
-            .gaps
-            .iter()
-            .map(|(kind, error)| format!("The {}s could not be listed. {error}", kind.name()));
-        let registry =
-            inventory.registry.as_ref().err().map(|error| format!("The registry could not be read. {error}"));
+        let lists = inventory.catalog.gaps.iter().map(|(kind, error)| kind.not_listed(error));
+        let registry = inventory.registry.as_ref().err().map(|error| t!(managing.registry_could_not_be_read, error));
         lists.chain(registry).map(warning).collect_view()
     };
     // By itself, so that a refresh does not empty the field for the token.
     let refusal = Memo::new(move |_| inventory.get().managed.as_ref().err().cloned());
     let unmanaged = move || match refusal.get()? {
         error if error.status() == Some(404) => {
-            let lead = format!("To {what}, serve your AgentOS with the management API on:");
+            let lead = t!(managing.turn_on_to, what);
             Some(
                 view! {
                     <div class="box hint">
@@ -40,7 +36,7 @@ pub fn gaps(what: &'static str) -> AnyView {
             )
         }
         error if error.is_about(TOKEN_HEADER) => Some(token_form(what, &error)),
-        error => Some(warning(format!("You cannot {what}. {error}"))),
+        error => Some(warning(t!(managing.you_cannot, what, error))),
     };
     (unread, unmanaged).into_any()
 }
@@ -56,7 +52,7 @@ pub fn snippet(code: String) -> AnyView {
             <code class="lines" tabindex="0">
                 {shown}
             </code>
-            <CopyButton label="Copy these lines" text=move || code.clone() />
+            <CopyButton label=t!(managing.copy_these_lines) text=move || code.clone() />
         </div>
     }
     .into_any()
@@ -72,16 +68,16 @@ fn token_form(what: &str, refusal: &ApiError) -> AnyView {
     let why = refusal.mistakes().first().map(|(_, why)| why.clone());
     view! {
         <form class="box hint" on:submit=submit>
-            <p role="status">{why}{format!(" Paste it, or the whole link, to {what}.")}</p>
+            <p role="status">{why}" "{t!(managing.paste_token, what)}</p>
             <div class="row">
                 <input
                     type="password"
-                    aria-label="Management token"
+                    aria-label=t!(managing.management_token)
                     autocomplete="off"
-                    placeholder="Token or link"
+                    placeholder=t!(managing.token_or_link)
                     bind:value=pasted
                 />
-                <button>"Unlock"</button>
+                <button>{t!(managing.unlock)}</button>
             </div>
         </form>
     }

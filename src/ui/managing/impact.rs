@@ -3,15 +3,13 @@
 use leptos::prelude::*;
 
 use super::CurrentInventory;
-use super::saving::{save, users_now};
+use super::saving::users_now;
 use crate::agno::component;
 use crate::agno::entity::Entity;
 use crate::agno::manage::{self, ManagedState, User};
 use crate::state::{App, Holders};
-use crate::ui::widgets::{Attempt, FormDialog, Intent, Notice, Tone, not_loaded};
-
-const FINDING_USERS: &str = "Finding out what uses it";
-const SESSIONS_STAY: &str = "Past sessions stay on the server.";
+use crate::ui::widgets::{Confirmation, Notice, Tone, not_loaded};
+use crate::words::t;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Ending {
@@ -21,7 +19,8 @@ pub enum Ending {
 
 fn user_list<'a>(heading: &'static str, users: impl Iterator<Item = &'a User>) -> AnyView {
     let row = |user: &User| {
-        let through = (!user.through.is_empty()).then(|| format!(" through {}", user.through.join(", ")));
+        let through =
+            (!user.through.is_empty()).then(|| (" ", t!(managing.through_members, members = user.through.join(", "))));
         view! {
             <li dir="auto">
                 <b>{user.name.clone()}</b>
@@ -43,32 +42,30 @@ fn user_list<'a>(heading: &'static str, users: impl Iterator<Item = &'a User>) -
 }
 
 fn affected(users: &[User]) -> AnyView {
-    let stopping = user_list("These will not run:", users.iter().filter(|user| user.stops));
-    let losing = user_list("These will run without its tools:", users.iter().filter(|user| !user.stops));
+    let stopping = user_list(t!(managing.these_will_not_run), users.iter().filter(|user| user.stops));
+    let losing = user_list(t!(managing.these_lose_tools), users.iter().filter(|user| !user.stops));
     (stopping, losing).into_any()
 }
 
 /// Asks before a server or a remote agent is disabled or deleted.
 pub fn ending_dialog(ending: Ending, name: &str, state: ManagedState, on_close: Callback<()>) -> AnyView {
     let app = App::get();
-    let attempt = Attempt::default();
-    let (verb, call) = match ending {
-        Ending::Disable => ("Disable", state.enable(false)),
-        Ending::Delete => ("Delete", state.delete()),
+    let (title, action, call) = match ending {
+        Ending::Disable => (t!(managing.disable_question, name), t!(managing.disable), state.enable(false)),
+        Ending::Delete => (t!(managing.delete_question, name), t!(common.delete), state.delete()),
     };
     let users = app.read(move || Some(state.clone()), move |_, state| async move { users_now(app, &state).await });
-    let action = Signal::derive(move || if users.value().is_some() { verb } else { "" });
-    let on_submit = Callback::new(move |()| attempt.run(save(app, call.clone(), on_close)));
+    let is_possible = Signal::derive(move || users.value().is_some());
     let body = move || match users.value()? {
-        users if users.is_empty() => Some(view! { <p>"No agent, team or workflow uses it."</p> }.into_any()),
+        users if users.is_empty() => Some(view! { <p>{t!(managing.nothing_uses_it)}</p> }.into_any()),
         users => Some(affected(&users)),
     };
     view! {
-        <FormDialog title=format!("{verb} {name}?") action intent=Intent::Destroy attempt on_submit on_close>
-            {not_loaded(users, FINDING_USERS)}
+        <Confirmation title action is_possible request=move || app.change(call.clone()) on_close>
+            {not_loaded(users, t!(managing.finding_out_what_uses_it))}
             {body}
-            {(ending == Ending::Delete).then(|| view! { <p class="muted">{SESSIONS_STAY}</p> })}
-        </FormDialog>
+            {(ending == Ending::Delete).then(|| view! { <p class="muted">{t!(managing.sessions_stay)}</p> })}
+        </Confirmation>
     }
     .into_any()
 }
@@ -76,7 +73,6 @@ pub fn ending_dialog(ending: Ending, name: &str, state: ManagedState, on_close: 
 pub fn delete_stored_dialog(entity: &Entity, on_close: Callback<()>) -> AnyView {
     let app = App::get();
     let inventory = CurrentInventory::get().get_untracked();
-    let attempt = Attempt::default();
     let is_managed = inventory.managed.is_ok();
     let keeps_former_members = inventory.catalog.is_v3() && !is_managed;
     let id = entity.key.id.clone();
@@ -90,30 +86,32 @@ pub fn delete_stored_dialog(entity: &Entity, on_close: Callback<()>) -> AnyView 
     );
     let can_delete =
         move |holders: &Holders| holders.current.is_empty() && (holders.former.is_empty() || !keeps_former_members);
-    let action = Signal::derive(move || if holders.value().as_ref().is_some_and(can_delete) { "Delete" } else { "" });
-    let on_submit = Callback::new(move |()| attempt.run(save(app, call.clone(), on_close)));
+    let is_possible = Signal::derive(move || holders.value().as_ref().is_some_and(can_delete));
     let body = move || {
         let Holders { current, former } = holders.value()?;
         let former = former.join(", ");
         let sentence = if !current.is_empty() {
-            return Some(user_list("It cannot be deleted while these use it:", current.iter()));
+            return Some(user_list(t!(managing.still_used_by), current.iter()));
         } else if former.is_empty() {
-            format!("No team or workflow uses it. {SESSIONS_STAY}")
+            format!("{} {}", t!(managing.no_team_uses_it), t!(managing.sessions_stay))
         } else if keeps_former_members {
-            format!(
-                "AgentOS will not delete it while an earlier version of {former} has it as a member. \
-                Delete that first, or use the management API, which can."
-            )
+            t!(managing.former_member_is_kept, former)
         } else {
-            format!("Earlier versions of {former} have it as a member, and will no longer run. {SESSIONS_STAY}")
+            format!("{} {}", t!(managing.former_versions_stop, former), t!(managing.sessions_stay))
         };
         Some(view! { <p>{sentence}</p> }.into_any())
     };
     view! {
-        <FormDialog title=format!("Delete {}?", entity.name) action intent=Intent::Destroy attempt on_submit on_close>
-            {not_loaded(holders, FINDING_USERS)}
+        <Confirmation
+            title=t!(managing.delete_question, name = entity.name)
+            action=t!(common.delete)
+            is_possible
+            request=move || app.change(call.clone())
+            on_close
+        >
+            {not_loaded(holders, t!(managing.finding_out_what_uses_it))}
             {body}
-        </FormDialog>
+        </Confirmation>
     }
     .into_any()
 }
@@ -135,7 +133,7 @@ impl Warning {
     }
 
     pub fn action(self) -> Signal<&'static str> {
-        Signal::derive(move || if self.is_raised() { "Save anyway" } else { "Save" })
+        Signal::derive(move || if self.is_raised() { t!(managing.save_anyway) } else { t!(common.save) })
     }
 
     /// `watch` reads every field, since a warning is about one edit.

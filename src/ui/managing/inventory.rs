@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use crate::state::{App, Inventory};
 use crate::ui::widgets::{PageFrame, loaded};
+use crate::words::t;
 
 /// For every view inside an `inventory_page`.
 #[derive(Clone, Copy)]
@@ -19,7 +20,7 @@ impl CurrentInventory {
 
 pub fn inventory_page(title: &'static str, body: fn() -> AnyView) -> AnyView {
     let app = App::get();
-    let body = loaded(app.use_inventory(), "Asking the server what it has", move |inventory| {
+    let body = loaded(app.use_inventory(), t!(common.asking_the_server), move |inventory| {
         provide_context(CurrentInventory(inventory));
         body()
     });

@@ -7,6 +7,7 @@ use crate::agno::manage::{EDITION, ManagedState, User};
 use crate::agno::routes::Call;
 use crate::state::App;
 use crate::ui::widgets::Attempt;
+use crate::words::t;
 
 /// Makes the call, and then closes the dialog.
 pub async fn save(app: App, call: Call, on_close: Callback<()>) -> Result<(), ApiError> {
@@ -25,8 +26,7 @@ pub fn save_edit(
         match saving.await {
             Err(error) if error.is_about(EDITION) => {
                 edition.try_set(None);
-                let advice = "Save again to put the fields that you changed over that edit, or cancel to see it.";
-                attempt.object("", format!("Not saved. It was edited elsewhere after you opened this form. {advice}"));
+                attempt.object("", t!(managing.edited_elsewhere));
                 Ok(())
             }
             outcome => outcome,

@@ -9,12 +9,13 @@ use icondata_lu::{LuBot, LuMessageSquare, LuPlug};
 use crate::browser::on_demand::{OnDemand, on_demand};
 use crate::state::Route;
 use crate::ui::widgets::View;
+use crate::words::t;
 
 pub struct Page {
     /// The value of `page=` in the address.
     pub address: &'static str,
     pub icon: icondata_core::Icon,
-    pub label: &'static str,
+    pub label: fn() -> &'static str,
     /// The rail draws a line between pages of different groups.
     pub group: Group,
     /// The oldest release of Agno that has the routes which it reads.
@@ -45,7 +46,7 @@ pub static PAGES: &[Page] = &[
     Page {
         address: Route::CHAT,
         icon: LuMessageSquare,
-        label: "Chat",
+        label: || t!(pages.chat),
         group: Group::Running,
         needs_agno: [2, 0],
         code: Code::InFirstDownload(chat::view),
@@ -53,7 +54,7 @@ pub static PAGES: &[Page] = &[
     Page {
         address: "agents",
         icon: LuBot,
-        label: "Agents",
+        label: || t!(pages.agents),
         group: Group::Building,
         needs_agno: [2, 0],
         code: on_demand_page!(agents::view, in managing),
@@ -61,7 +62,7 @@ pub static PAGES: &[Page] = &[
     Page {
         address: "mcp",
         icon: LuPlug,
-        label: "MCP",
+        label: || t!(pages.mcp),
         group: Group::Building,
         needs_agno: [2, 0],
         code: on_demand_page!(mcp::view, in managing),

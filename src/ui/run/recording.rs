@@ -9,9 +9,10 @@ use super::workbench::Workbench;
 use crate::browser::on_demand::on_demand;
 use crate::state::{App, Archive, Chat, Focus, Player, Recording};
 use crate::ui::run::process::Directory;
-use crate::ui::widgets::figures::{count, whole_seconds};
 use crate::ui::widgets::pending;
 use crate::ui::widgets::{Icon, IconButton, Notice, Tone, button, tag, waiting};
+use crate::words::figures::whole_seconds;
+use crate::words::t;
 
 const SPEEDS: [(&str, f64); 5] = [("0.5", 0.5), ("1", 1.0), ("2", 2.0), ("4", 4.0), ("16", 16.0)];
 
@@ -30,13 +31,13 @@ pub fn recording_view(recording: Recording) -> Option<AnyView> {
     };
     Some(match recording {
         Recording::Closed => return None,
-        Recording::Opening(_) => page(waiting("Opening the recording")),
+        Recording::Opening(_) => page(waiting(t!(recording.opening_the_recording))),
         Recording::Refused(name, why) => page(
             view! {
                 <Notice tone=Tone::Error>
-                    <b>{format!("{name} could not be opened")}</b>
+                    <b>{t!(recording.could_not_be_opened, name)}</b>
                     <p>{why}</p>
-                    {button("", "Close", move || app.close_recording())}
+                    {button("", t!(common.close), move || app.close_recording())}
                 </Notice>
             }
             .into_any(),
@@ -72,23 +73,22 @@ fn controls(stored: StoredValue<Rc<Player>, LocalStorage>) -> AnyView {
     let choose = move |event| {
         speed.set(SPEEDS.iter().find(|speed| speed.0 == event_target_value(&event)).map_or(1.0, |speed| speed.1))
     };
-    let time =
-        Memo::new(move |_| format!("{} of {}", whole_seconds(position.get() / 1000.0), whole_seconds(length / 1000.0)));
+    let time = Memo::new(move |_| {
+        t!(common.part_of_whole, part = whole_seconds(position.get() / 1000.0), whole = whole_seconds(length / 1000.0))
+    });
     let damage = match (player.file.is_cut, player.file.skipped) {
-        (true, 0 | 1) => Some("This stream stops before its run ended. It is shown as far as it goes.".into()),
+        (true, 0 | 1) => Some(t!(recording.stream_is_cut).into()),
         (false, 0) => None,
-        (_, skipped) => {
-            Some(format!("{} in this stream could not be read as JSON. The rest is shown.", count(skipped, "event")))
-        }
+        (_, skipped) => Some(t!(recording.events_unreadable, events = t!(counts.events, count = skipped))),
     };
     view! {
         <div class="player column">
             {damage.map(|text| view! { <Notice tone=Tone::Warning>{text}</Notice> })}
-            <div class="box" role="group" aria-label="Recording">
+            <div class="box" role="group" aria-label=t!(recording.recording)>
                 <div class="row">
-                    {tag("team", "Recording")} <b class="cut">{player.name.clone()}</b>
-                    <small class="on-wide">"Read-only"</small> <small class="end run-time">{time}</small>
-                    <IconButton icon=LuX label="Close recording" on_click=move |_| app.close_recording() />
+                    {tag("team", t!(recording.recording))} <b class="cut">{player.name.clone()}</b>
+                    <small class="on-wide">{t!(recording.read_only)}</small> <small class="end run-time">{time}</small>
+                    <IconButton icon=LuX label=t!(recording.close_recording) on_click=move |_| app.close_recording() />
                 </div>
                 <div class="row">
                     <button type="button" class="main" on:click=toggle>
@@ -96,13 +96,13 @@ fn controls(stored: StoredValue<Rc<Player>, LocalStorage>) -> AnyView {
                             if is_playing.get() {
                                 view! {
                                     <Icon icon=LuPause />
-                                    "Pause"
+                                    {t!(recording.pause)}
                                 }
                                     .into_any()
                             } else {
                                 view! {
                                     <Icon icon=LuPlay />
-                                    "Replay"
+                                    {t!(recording.replay)}
                                 }
                                     .into_any()
                             }
@@ -110,14 +110,14 @@ fn controls(stored: StoredValue<Rc<Player>, LocalStorage>) -> AnyView {
                     </button>
                     <input
                         type="range"
-                        aria-label="Position"
+                        aria-label=t!(recording.position)
                         aria-valuetext=time
                         max="1000"
                         step="5"
                         prop:value=share
                         on:input=scrub
                     />
-                    <select aria-label="Speed" on:change=choose>
+                    <select aria-label=t!(recording.speed) on:change=choose>
                         {SPEEDS
                             .map(|(name, _)| {
                                 view! {

@@ -10,6 +10,7 @@ use crate::browser::on_demand::on_demand;
 use crate::model::{RunId, TurnId};
 use crate::state::{Chat, Focus, RunDialog};
 use crate::ui::widgets::{pending, when};
+use crate::words::t;
 
 on_demand!(pub static TRANSCRIPT: fn() -> AnyView, in conversation = || Transcript().into_any());
 on_demand!(static FIND: fn() -> AnyView, in conversation = || FindBar().into_any());
@@ -46,7 +47,7 @@ pub fn Workbench(
         };
         view! {
             <div class="transcript-frame">
-                <section class="transcript" aria-label="Transcript" tabindex="0">
+                <section class="transcript" aria-label=t!(common.transcript) tabindex="0">
                     <div class="column">{stand_in}</div>
                 </section>
             </div>

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use crate::state::App;
 use crate::ui::widgets::Icon;
-use crate::ui::widgets::figures::count;
+use crate::words::t;
 
 /// One line above the chat: which server this is, and how many chats are live.
 #[component]
@@ -17,17 +17,19 @@ pub fn Banners() -> impl IntoView {
         if deployment.server.as_ref() == Some(&server) {
             return deployment.notice.map(|notice| (LuInfo, notice));
         }
-        (!app.has_entered(&server)).then(|| (LuLink, format!("The link chose the server {}.", server.short())))
+        (!app.has_entered(&server)).then(|| (LuLink, t!(shell.the_link_chose_the_server, server = server.short())))
     };
     let counts = Memo::new(move |_| (app.mark_counts()[0], app.marks.fragile()));
     let live = move || {
         let (live, fragile) = counts.get();
         let (class, icon, risk) = match fragile {
-            0 => ("banner end live", LuActivity, "Safe to reload.".to_owned()),
-            _ if live <= 1 && fragile == 1 => ("banner end input", LuTriangleAlert, "A reload interrupts it.".into()),
-            _ => ("banner end input", LuTriangleAlert, format!("A reload interrupts {fragile} of them.")),
+            0 => ("banner end live", LuActivity, t!(shell.safe_to_reload).to_owned()),
+            _ if live <= 1 && fragile == 1 => {
+                ("banner end input", LuTriangleAlert, t!(shell.a_reload_interrupts_it).into())
+            }
+            _ => ("banner end input", LuTriangleAlert, t!(shell.a_reload_interrupts_some, fragile)),
         };
-        let text = format!("{}. {risk}", count(live.max(fragile), "live chat"));
+        let text = t!(shell.live_chats, count = live.max(fragile), risk);
         (live + fragile > 0).then(|| {
             view! {
                 <p class=class>

@@ -3,12 +3,13 @@
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 
-use crate::browser::on_demand::{HAS_FAILED, NOT_LOADED};
+use crate::browser::on_demand::HAS_FAILED;
 use crate::state::{App, Phase};
 use crate::ui::connect::{CONNECT_SCREEN, TROUBLE};
 use crate::ui::pages::Page;
 use crate::ui::run::recording::recording_view;
 use crate::ui::widgets::{Notice, Tone, button, note, pending};
+use crate::words::t;
 
 /// A connection that takes no longer does not flash the form.
 const QUICK_CONNECTION_MS: u32 = 400;
@@ -42,7 +43,7 @@ pub fn Centre() -> impl IntoView {
 
 fn too_old(page: &Page) -> AnyView {
     let [major, minor] = page.needs_agno;
-    let text = format!("{} needs Agno {major}.{minor} or later, and this server's is older.", page.label);
+    let text = t!(shell.agno_too_old, page = (page.label)(), major, minor);
     view! { <div class="page">{note(text)}</div> }.into_any()
 }
 
@@ -50,11 +51,11 @@ fn code_did_not_come() -> AnyView {
     view! {
         <div class="trouble column">
             <Notice tone=Tone::Error>
-                <b>{NOT_LOADED}</b>
-                <p>"The connection may be down, or Runlane may have been updated."</p>
+                <b>{t!(common.part_not_loaded)}</b>
+                <p>{t!(shell.connection_may_be_down)}</p>
                 <div class="row">
-                    {button("", "Try again", || HAS_FAILED.set(false))}
-                    {button("", "Reload", || _ = location().reload())}
+                    {button("", t!(common.try_again), || HAS_FAILED.set(false))}
+                    {button("", t!(shell.reload), || _ = location().reload())}
                 </div>
             </Notice>
         </div>

@@ -6,8 +6,9 @@ use web_sys::KeyboardEvent;
 use crate::state::{App, Focus, ListPhase, Listing, Route, RunDialog, SessionList, Theme, is_match};
 use crate::ui::pages::PAGES;
 use crate::ui::run::workbench::Shown;
-use crate::ui::widgets::figures::clip;
 use crate::ui::widgets::{aria, note, pick_recording, search_note, waiting};
+use crate::words::figures::clip;
+use crate::words::t;
 
 const MAX_SHOWN: usize = 50;
 
@@ -42,23 +43,30 @@ struct Command {
 fn actions(app: App, focus: Option<Focus>) -> Vec<Command> {
     let has_run = focus.is_some_and(|focus| focus.turn().is_some());
     let actions = [
-        (app.catalog().is_some(), "New chat", Action::Go(app.route_to(app.list.scope.get(), None))),
-        (has_run, "Find in conversation", Action::Find),
-        (has_run, "Inspect run", Action::Inspect),
-        (has_run, "Export run", Action::Export),
-        (true, "Open recording", Action::OpenRecording),
-        (true, "Watch the demo", Action::PlayDemo),
-        (true, "Show or hide the sidebar", Action::Sidebar),
-        (focus.is_some(), "Show or hide the run details", Action::Panel),
-        (true, "Light theme", Action::Theme(Theme::Light)),
-        (true, "Dark theme", Action::Theme(Theme::Dark)),
-        (true, "System theme", Action::Theme(Theme::System)),
-        (true, "Keyboard shortcuts", Action::Shortcuts),
+        (app.catalog().is_some(), t!(common.new_chat), Action::Go(app.route_to(app.list.scope.get(), None))),
+        (has_run, t!(common.find_in_conversation), Action::Find),
+        (has_run, t!(shell.inspect_run), Action::Inspect),
+        (has_run, t!(common.export_run), Action::Export),
+        (true, t!(shell.open_recording), Action::OpenRecording),
+        (true, t!(common.watch_the_demo), Action::PlayDemo),
+        (true, t!(shell.show_or_hide_the_sidebar), Action::Sidebar),
+        (focus.is_some(), t!(shell.show_or_hide_run_details), Action::Panel),
+        (true, t!(shell.light_theme), Action::Theme(Theme::Light)),
+        (true, t!(shell.dark_theme), Action::Theme(Theme::Dark)),
+        (true, t!(shell.system_theme), Action::Theme(Theme::System)),
+        (true, t!(shell.keyboard_shortcuts), Action::Shortcuts),
     ];
     let command = |kind, label: &str, action| Command { label: label.into(), kind, keywords: String::new(), action };
-    let pages = PAGES.iter().map(|page| command("page", page.label, Action::Go(app.route.get().on_page(page.address))));
+    let pages = PAGES
+        .iter()
+        .map(|page| command(t!(shell.kind_page), (page.label)(), Action::Go(app.route.get().on_page(page.address))));
     pages
-        .chain(actions.into_iter().filter(|it| it.0).map(|(_, label, action)| command("action", label, action)))
+        .chain(
+            actions
+                .into_iter()
+                .filter(|it| it.0)
+                .map(|(_, label, action)| command(t!(shell.kind_action), label, action)),
+        )
         .collect()
 }
 
@@ -96,12 +104,12 @@ pub fn Commands(open: RwSignal<Option<Open>>, typed: RwSignal<String>) -> impl I
             app.catalog().map(|catalog| catalog.entities.clone()).unwrap_or_default().into_iter().map(|entity| {
                 let listing = listings.iter().find(|listing| listing.entity.key == entity.key);
                 let keywords = listing.map_or_else(|| entity.key.id.clone(), Listing::aliases);
-                let kind = entity.key.kind.name();
+                let kind = entity.key.kind.word();
                 Command { label: entity.name, kind, keywords, action: Action::Go(app.route_to(Some(entity.key), None)) }
             });
         let sessions = sessions.matching().into_iter().map(|entry| {
             let action = Action::Go(app.route_to(Some(entry.entity), Some(entry.id)));
-            Command { label: clip(&entry.name, 200), kind: "session", keywords: String::new(), action }
+            Command { label: clip(&entry.name, 200), kind: t!(shell.kind_session), keywords: String::new(), action }
         });
         let is_wanted =
             |it: &Command| typed.with(|typed| is_match(&[&it.label, it.kind, &it.keywords].join(" "), typed));
@@ -141,17 +149,17 @@ pub fn Commands(open: RwSignal<Option<Open>>, typed: RwSignal<String>) -> impl I
     let is_empty = move || commands.with(Vec::is_empty);
     let foot = move || match sessions.phase.get() {
         ListPhase::Loading if app.catalog().is_some() => {
-            sessions.is_searching().then(|| waiting("Searching the sessions"))
+            sessions.is_searching().then(|| waiting(t!(shell.searching_the_sessions)))
         }
-        ListPhase::Failed(error) => Some(note(format!("Sessions could not be searched. {error}"))),
-        _ => search_note(sessions).or_else(|| is_empty().then(|| note("Nothing matches that."))),
+        ListPhase::Failed(error) => Some(note(t!(shell.sessions_could_not_be_searched, error))),
+        _ => search_note(sessions).or_else(|| is_empty().then(|| note(t!(common.nothing_matches_that)))),
     };
     view! {
         <input
             node_ref=input
             role="combobox"
-            aria-label="Search and commands"
-            placeholder="Agents, sessions, pages and actions"
+            aria-label=t!(shell.search_and_commands)
+            placeholder=t!(shell.palette_hint)
             autofocus
             aria-expanded=aria(move || !is_empty())
             aria-controls="commands"
@@ -159,7 +167,7 @@ pub fn Commands(open: RwSignal<Option<Open>>, typed: RwSignal<String>) -> impl I
             bind:value=typed
             on:keydown=on_key
         />
-        <ul id="commands" role="listbox" aria-label="Matches" hidden=is_empty>
+        <ul id="commands" role="listbox" aria-label=t!(shell.matches) hidden=is_empty>
             {move || commands.get().into_iter().enumerate().map(option).collect_view()}
         </ul>
         {foot}

@@ -6,6 +6,7 @@ use web_sys::{DragEvent, File, HtmlInputElement};
 use crate::browser::files::listed;
 use crate::state::App;
 use crate::ui::widgets::RECORDING_PICKER;
+use crate::words::t;
 
 #[component]
 pub fn FileIntake() -> impl IntoView {
@@ -38,14 +39,10 @@ pub fn FileIntake() -> impl IntoView {
         input.set_value("");
     };
     let hint = move || {
-        if chat().is_some() {
-            "Drop files to attach them, or a recording to open it"
-        } else {
-            "Drop a recording to open it"
-        }
+        if chat().is_some() { t!(shell.drop_files) } else { t!(shell.drop_recording) }
     };
     view! {
-        <input id=RECORDING_PICKER type="file" hidden aria-label="Open recording" on:change=on_pick />
+        <input id=RECORDING_PICKER type="file" hidden aria-label=t!(shell.open_recording) on:change=on_pick />
         {move || is_over.get().then(|| view! { <p class="drop-hint">{hint()}</p> })}
     }
 }

@@ -10,6 +10,7 @@ use crate::browser::notifications;
 use crate::state::{App, Recording, Route, Theme};
 use crate::ui::connect::ConnectionStatus;
 use crate::ui::widgets::{Drawer, Icon, IconButton, aria, pick_recording};
+use crate::words::t;
 
 /// `children` come first for the keyboard.
 #[component]
@@ -28,7 +29,7 @@ pub fn Header(children: Children) -> impl IntoView {
                 <span class="on-wide">
                     <IconButton
                         icon=LuPanelLeft
-                        label="Sidebar"
+                        label=t!(common.sidebar)
                         disabled=Signal::derive(move || !is_chat())
                         expanded=Signal::derive(move || !collapsed.get())
                         on_click=move |_| collapsed.set(!collapsed.get())
@@ -37,7 +38,7 @@ pub fn Header(children: Children) -> impl IntoView {
                 <span class="on-narrow">
                     <IconButton
                         icon=LuMenu
-                        label="Menu"
+                        label=t!(shell.menu)
                         expanded=Signal::derive(move || drawer.get())
                         on_click=move |_| drawer.set(!drawer.get())
                     />
@@ -51,14 +52,14 @@ pub fn Header(children: Children) -> impl IntoView {
                 <ConnectionStatus />
                 <Palette />
                 <span class="on-wide">
-                    <IconButton icon=LuFolderOpen label="Open a recording" on_click=|_| pick_recording() />
+                    <IconButton icon=LuFolderOpen label=t!(common.open_a_recording) on_click=|_| pick_recording() />
                 </span>
                 <span class="notify row">{notifications::are_available().then(NotifyButton)}</span>
                 <ThemeButton />
                 <span class="panel-toggle">
                     <IconButton
                         icon=LuPanelRight
-                        label="Run details"
+                        label=t!(common.run_details)
                         disabled=Signal::derive(has_no_panel)
                         expanded=Signal::derive(move || !panel_collapsed.get())
                         on_click=move |_| panel_collapsed.set(!panel_collapsed.get())
@@ -86,14 +87,14 @@ fn NotifyButton() -> impl IntoView {
     view! {
         <Show when=move || is_blocked.get()>
             <small class="on-wide" role="alert">
-                "Allow notifications in the browser first"
+                {t!(shell.notifications_blocked)}
             </small>
         </Show>
         <button
             type="button"
             class="icon-button"
-            aria-label="Desktop notifications"
-            title="Notify me when a chat ends or needs input"
+            aria-label=t!(shell.desktop_notifications)
+            title=t!(shell.notify_me)
             aria-pressed=aria(move || notify.get())
             on:click=toggle
         >
@@ -106,9 +107,9 @@ fn NotifyButton() -> impl IntoView {
 fn ThemeButton() -> impl IntoView {
     let theme = App::get().settings.theme;
     let step = move || match theme.get() {
-        Theme::System => ("Theme: system", LuMonitor, Theme::Light),
-        Theme::Light => ("Theme: light", LuSun, Theme::Dark),
-        Theme::Dark => ("Theme: dark", LuMoon, Theme::System),
+        Theme::System => (t!(shell.theme_system), LuMonitor, Theme::Light),
+        Theme::Light => (t!(shell.theme_light), LuSun, Theme::Dark),
+        Theme::Dark => (t!(shell.theme_dark), LuMoon, Theme::System),
     };
     view! {
         <button

@@ -22,6 +22,7 @@ use crate::ui::pages::{PAGES, Page};
 use crate::ui::run::compare::Comparison;
 use crate::ui::run::workbench::Shown;
 use crate::ui::widgets::{Drawer, MESSAGE_BOX, Resizer, when};
+use crate::words::t;
 
 const SIDEBAR_WIDTH: i32 = 272;
 
@@ -78,7 +79,7 @@ fn Frame() -> impl IntoView {
         <div class="shell" class:with-sidebar=is_chat class:collapsed=app.settings.sidebar_collapsed class:drawer-open=drawer style:--sidebar=sidebar_width on:click=on_click>
             <header::Header>
                 <a class="skip button" href="#message" on:click=skip>
-                    {move || if is_chat() && app.sessions.current.with(Option::is_some) { "Skip to the message box" } else { "Skip to the page" }}
+                    {move || if is_chat() && app.sessions.current.with(Option::is_some) { t!(shell.skip_to_the_message_box) } else { t!(shell.skip_to_the_page) }}
                 </a>
             </header::Header>
             <rail::Rail />
@@ -86,7 +87,7 @@ fn Frame() -> impl IntoView {
             <div class="scrim" on:click=move |_| drawer.set(false)></div>
             <main inert=drawer>
                 <Show when=is_chat>
-                    <Resizer label="Width of the sidebar" width=app.settings.sidebar_width usual=SIDEBAR_WIDTH limits=220..=480 toward=1 />
+                    <Resizer label=t!(shell.width_of_the_sidebar) width=app.settings.sidebar_width usual=SIDEBAR_WIDTH limits=220..=480 toward=1 />
                 </Show>
                 <banner::Banners />
                 <centre::Centre />
@@ -107,9 +108,9 @@ fn skip(click: web_sys::MouseEvent) {
 fn title(app: App, page: &Page) -> String {
     let mut title = app.deployment.get_value().title;
     if page.address != Route::CHAT {
-        title = format!("{} · {title}", page.label);
+        title = format!("{} · {title}", (page.label)());
     }
     let counted = Mark::ALL.iter().zip(app.mark_counts()).filter(|(_, count)| *count > 0);
-    let counts: Vec<_> = counted.map(|(mark, count)| format!("{count} {}", mark.word().to_lowercase())).collect();
+    let counts: Vec<_> = counted.map(|(mark, count)| mark.counted(count)).collect();
     if counts.is_empty() { title } else { format!("({}) {title}", counts.join(", ")) }
 }

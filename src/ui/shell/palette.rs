@@ -7,20 +7,10 @@ use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
 
 use super::commands::{Commands, Open};
-use crate::browser::on_demand::{HAS_FAILED, NOT_LOADED, on_demand};
+use crate::browser::on_demand::{HAS_FAILED, on_demand};
 use crate::ui::run::workbench::Shown;
 use crate::ui::widgets::{Dialog, Form, IconButton, facts, note, pending};
-
-const SHORTCUTS: [(&str, &str); 8] = [
-    ("Ctrl/⌘ K", "Search and commands"),
-    ("Ctrl/⌘ F", "Find in the conversation. Press it again for the browser's own"),
-    ("Ctrl/⌘ /", "This list"),
-    ("Enter", "Send the message. In Find, go to the earlier match"),
-    ("Shift Enter", "Break the line. In Find, go to the later match"),
-    ("Escape", "Close a dialog, the drawer or Find"),
-    ("← →", "Change tab, or resize a column from its edge"),
-    ("↑ ↓", "Move in the palette"),
-];
+use crate::words::t;
 
 type CommandsView = fn(RwSignal<Option<Open>>, RwSignal<String>) -> AnyView;
 on_demand!(pub static COMMANDS: CommandsView, in extras = |open, typed| view! { <Commands open typed /> }.into_any());
@@ -54,7 +44,7 @@ pub fn Palette() -> impl IntoView {
     view! {
         <IconButton
             icon=LuSearch
-            label="Search and commands"
+            label=t!(shell.search_and_commands)
             keys="Control+K Meta+K"
             on_click=move |_| open.set(Some(Open::Palette))
         />
@@ -71,14 +61,19 @@ fn dialog(own: Open, open: RwSignal<Option<Open>>) -> AnyView {
             Open::Shortcuts => SHORTCUT_LIST.get().map(untrack),
         };
         view.unwrap_or_else(|| match own {
-            _ if HAS_FAILED.get() => note(NOT_LOADED),
+            _ if HAS_FAILED.get() => note(t!(common.part_not_loaded)),
             // What is typed meanwhile would otherwise go to the composer, and be sent.
-            Open::Palette => view! { <input aria-label="Search and commands" autofocus bind:value=typed /> }.into_any(),
+            Open::Palette => {
+                view! { <input aria-label=t!(shell.search_and_commands) autofocus bind:value=typed /> }.into_any()
+            }
             Open::Shortcuts => pending(),
         })
     };
-    let (title, form) =
-        if own == Open::Palette { ("Search and commands", Form::Palette) } else { ("Keyboard shortcuts", Form::Small) };
+    let (title, form) = if own == Open::Palette {
+        (t!(shell.search_and_commands), Form::Palette)
+    } else {
+        (t!(shell.keyboard_shortcuts), Form::Small)
+    };
     view! {
         <Dialog title form on_close>
             {body}
@@ -88,5 +83,15 @@ fn dialog(own: Open, open: RwSignal<Option<Open>>) -> AnyView {
 }
 
 fn shortcuts() -> AnyView {
-    facts(SHORTCUTS.map(|(keys, what)| (keys, what.to_owned())).into())
+    let shortcuts = [
+        ("Ctrl/⌘ K", t!(shell.search_and_commands)),
+        ("Ctrl/⌘ F", t!(shell.key_find)),
+        ("Ctrl/⌘ /", t!(shell.key_shortcuts)),
+        ("Enter", t!(shell.key_enter)),
+        ("Shift Enter", t!(shell.key_shift_enter)),
+        ("Escape", t!(shell.key_escape)),
+        ("← →", t!(shell.key_left_right)),
+        ("↑ ↓", t!(shell.key_up_down)),
+    ];
+    facts(shortcuts.map(|(keys, what)| (keys, what.to_owned())).into())
 }

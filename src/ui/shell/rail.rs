@@ -5,13 +5,14 @@ use leptos::prelude::*;
 use crate::state::{App, Mark, Route};
 use crate::ui::pages::{PAGES, Page};
 use crate::ui::widgets::{Icon, mark_tone};
+use crate::words::t;
 
 #[component]
 pub fn Rail() -> impl IntoView {
     let groups = PAGES.chunk_by(|one, next| one.group == next.group);
     let group = |pages: &'static [Page]| view! { <div>{pages.iter().map(link).collect_view()}</div> };
     view! {
-        <nav class="rail" aria-label="Pages">
+        <nav class="rail" aria-label=t!(shell.pages)>
             {groups.map(group).collect_view()}
         </nav>
     }
@@ -24,7 +25,7 @@ fn link(page: &'static Page) -> AnyView {
     view! {
         <a aria-current=is_current href=href on:pointerenter=|_| page.prefetch() on:focus=|_| page.prefetch()>
             <Icon icon=page.icon />
-            {page.label}
+            {(page.label)()}
             {(page.address == Route::CHAT).then(Counts)}
         </a>
     }

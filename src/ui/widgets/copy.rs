@@ -7,6 +7,7 @@ use wasm_bindgen_futures::spawn_local;
 use super::Icon;
 use crate::browser::clipboard;
 use crate::browser::clock::Sleep;
+use crate::words::t;
 
 /// `text` is asked for on the click, so a large one costs nothing until then.
 #[component]
@@ -21,9 +22,9 @@ pub fn CopyButton(#[prop(into)] label: String, #[prop(into)] text: Callback<(), 
         });
     };
     let face = move || match outcome.get() {
-        None => (LuCopy, "Copy"),
-        Some(true) => (LuCheck, "Copied"),
-        Some(false) => (LuX, "Not copied"),
+        None => (LuCopy, t!(common.copy)),
+        Some(true) => (LuCheck, t!(common.copied)),
+        Some(false) => (LuX, t!(common.not_copied)),
     };
     view! {
         <button type="button" class="quiet copy" aria-label=label on:click=copy>

@@ -5,6 +5,7 @@ use leptos::html;
 use leptos::prelude::*;
 
 use super::IconButton;
+use crate::words::t;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Form {
@@ -72,7 +73,7 @@ pub fn Dialog(
         >
             <div class="dialog-head">
                 <h2 class="cut">{title.clone()}</h2>
-                <IconButton icon=LuX label="Close" on_click=move |_| on_close.run(()) />
+                <IconButton icon=LuX label=t!(common.close) on_click=move |_| on_close.run(()) />
             </div>
             <div class="dialog-body" tabindex=(form == Form::Wide).then_some("0")>
                 {children()}

@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::figures::{duration, whole_seconds};
-
 use crate::model::RunId;
 use crate::model::views::Elapsed;
 use crate::state::{self, Chat};
+use crate::words::figures::{duration, whole_seconds};
+use crate::words::t;
 
 /// The time, and a rerun of the caller a moment later. The clock stops when no one asks.
 pub fn ticking_now() -> f64 {
@@ -19,7 +19,7 @@ pub fn elapsed_text(elapsed: Elapsed) -> String {
         Elapsed::Unknown => String::new(),
         Elapsed::Since(start) => whole_seconds(((ticking_now() - start) / 1000.0).floor()),
         Elapsed::Seconds(seconds) => duration(seconds),
-        Elapsed::WholeSeconds(..1.0) => "<1 s".into(),
+        Elapsed::WholeSeconds(..1.0) => t!(figures.seconds, value = "<1"),
         Elapsed::WholeSeconds(seconds) => whole_seconds(seconds),
     }
 }

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use super::{Attempt, Dialog, Form, Spinner, aria, button};
+use crate::words::t;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Intent {
@@ -81,14 +82,14 @@ pub fn FormDialog(
     };
     let actions = move || match is_leaving.get() {
         true => view! {
-            <span role="status">"Discard your changes?"</span>
-            {button("end danger", "Discard", move || on_close.run(()))}
-            {button("main", "Keep editing", stay)}
+            <span role="status">{t!(widgets.discard_your_changes)}</span>
+            {button("end danger", t!(widgets.discard), move || on_close.run(()))}
+            {button("main", t!(widgets.keep_editing), stay)}
         }
         .into_any(),
         false => view! {
             {move || attempt.is_busy.get().then(Spinner)}
-            {button("end", "Cancel", move || on_close.run(()))}
+            {button("end", t!(common.cancel), move || on_close.run(()))}
             {submit_button()}
         }
         .into_any(),

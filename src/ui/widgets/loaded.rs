@@ -7,6 +7,7 @@ use super::notice::{Notice, Tone};
 use crate::agno::error::ApiError;
 use crate::browser::on_demand::HAS_FAILED;
 use crate::state::{Read, Reply};
+use crate::words::t;
 
 pub type View = fn() -> AnyView;
 
@@ -39,10 +40,10 @@ pub fn not_loaded<T: Clone>(read: Read<T>, doing: &'static str) -> AnyView {
 
 fn failure(error: &ApiError, retry: Box<dyn Fn() + Send>) -> AnyView {
     let (tone, lead) = match error.status() {
-        Some(404) if !error.is_missing() => return note("This server does not offer that."),
+        Some(404) if !error.is_missing() => return note(t!(widgets.not_offered)),
         // AgentOS names the scope that is missing.
-        Some(403) => (Tone::Warning, "Your token does not allow this."),
-        _ => (Tone::Error, "This could not be read."),
+        Some(403) => (Tone::Warning, t!(widgets.not_allowed)),
+        _ => (Tone::Error, t!(widgets.this_could_not_be_read)),
     };
     let cause = error.to_string();
     view! {
@@ -52,7 +53,7 @@ fn failure(error: &ApiError, retry: Box<dyn Fn() + Send>) -> AnyView {
                 " "
                 {cause}
             </p>
-            {button("", "Try again", retry)}
+            {button("", t!(common.try_again), retry)}
         </Notice>
     }
     .into_any()
@@ -60,7 +61,7 @@ fn failure(error: &ApiError, retry: Box<dyn Fn() + Send>) -> AnyView {
 
 /// Stands where a view's code is on its way.
 pub fn pending() -> AnyView {
-    if HAS_FAILED.get() { ().into_any() } else { waiting("Loading") }
+    if HAS_FAILED.get() { ().into_any() } else { waiting(t!(widgets.loading)) }
 }
 
 /// The view that `code` gives, for as long as `is_wanted`.

@@ -1,11 +1,13 @@
 //! What the parts of the screen share.
 
+mod confirmation;
 mod controls;
 mod copy;
+mod detail_panel;
 mod dialog;
 mod elapsed;
 mod face;
-pub mod figures;
+mod filter_bar;
 mod fold;
 mod form;
 mod form_dialog;
@@ -18,13 +20,17 @@ mod paged;
 mod resizer;
 mod sessions;
 mod status;
+mod table;
 mod tabs;
 
+pub use confirmation::Confirmation;
 pub use controls::{button, facts, note, search_box, tag, waiting};
 pub use copy::CopyButton;
+pub use detail_panel::{Subject, detail_panel};
 pub use dialog::{Dialog, Form};
 pub use elapsed::{RunTime, elapsed_text, ticking_now};
 pub use face::Face;
+pub use filter_bar::{FilterBar, filter_choice};
 pub use fold::{Chevron, Folded, aria};
 pub use form::{Attempt, Check, Control, Field};
 pub use form_dialog::{FormDialog, Intent};
@@ -37,4 +43,5 @@ pub use paged::Paged;
 pub use resizer::Resizer;
 pub use sessions::{mark_tone, search_note};
 pub use status::{Look, Spinner, StatusIcon, StatusTag};
+pub use table::{Column, paged_table, table};
 pub use tabs::Tabs;

@@ -4,6 +4,7 @@ use icondata_lu::LuRefreshCw;
 use leptos::prelude::*;
 
 use super::icon::IconButton;
+use crate::words::t;
 
 #[component]
 pub fn PageFrame(title: &'static str, #[prop(into)] on_refresh: Callback<()>, children: Children) -> impl IntoView {
@@ -12,7 +13,7 @@ pub fn PageFrame(title: &'static str, #[prop(into)] on_refresh: Callback<()>, ch
             <div class="manage">
                 <div class="row">
                     <h2>{title}</h2>
-                    <IconButton icon=LuRefreshCw label="Refresh" on_click=move |_| on_refresh.run(()) />
+                    <IconButton icon=LuRefreshCw label=t!(widgets.refresh) on_click=move |_| on_refresh.run(()) />
                 </div>
                 {children()}
             </div>

@@ -4,6 +4,8 @@ use std::hash::Hash;
 
 use leptos::prelude::*;
 
+use crate::words::t;
+
 /// A list that mounts a page of its items at first, and more on request.
 #[component]
 pub fn Paged<T: Copy + Eq + Hash + Send + Sync + 'static>(
@@ -26,7 +28,13 @@ pub fn Paged<T: Copy + Eq + Hash + Send + Sync + 'static>(
         view! {
             <Show when=move || hidden.get() != 0>
                 <button type="button" class="quiet more" on:click=move |_| limit.update(|limit| *limit += page * 2)>
-                    {move || format!("Show {} ({})", if from_end { "earlier" } else { "more" }, hidden.get())}
+                    {move || {
+                        if from_end {
+                            t!(widgets.show_earlier, rest = hidden.get())
+                        } else {
+                            t!(widgets.show_more_counted, rest = hidden.get())
+                        }
+                    }}
                 </button>
             </Show>
         }

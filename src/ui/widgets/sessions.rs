@@ -3,8 +3,9 @@
 use leptos::prelude::*;
 
 use super::controls::note;
-use super::figures::number;
 use crate::state::{Mark, SessionList};
+use crate::words::figures::number;
+use crate::words::t;
 
 pub fn mark_tone(mark: Mark) -> &'static str {
     match mark {
@@ -16,6 +17,6 @@ pub fn mark_tone(mark: Mark) -> &'static str {
 
 /// How far a search has got, where that is not to the end.
 pub fn search_note(list: SessionList) -> Option<AnyView> {
-    let searched = number(list.partly_searched().filter(|_| list.is_searching())? as u64);
-    Some(note(format!("Only the latest {searched} sessions were searched in full.")))
+    let searched = number(list.partly_searched().filter(|_| list.is_searching())?);
+    Some(note(t!(widgets.partly_searched, searched)))
 }

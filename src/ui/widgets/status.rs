@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use super::Icon;
 
 use crate::model::{Status, Tool, ToolState};
+use crate::words::t;
 
 /// How a state shows: always a word and an icon, never a colour alone.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,13 +25,13 @@ impl Look {
 
     pub fn of_run(status: &Status) -> Self {
         match status {
-            Status::Queued => Self::new("Queued", "idle", LuClock),
-            Status::Running => Self { word: "Running", tone: "busy", icon: None },
-            Status::Paused => Self::new("Waiting", "input", LuCirclePause),
-            Status::Completed => Self::new("Done", "done", LuCheck),
-            Status::Failed(_) => Self::new("Error", "failed", LuCircleAlert),
-            Status::Cancelled => Self::new("Cancelled", "idle", LuCircleStop),
-            Status::Interrupted => Self::new("Interrupted", "input", LuUnplug),
+            Status::Queued => Self::new(t!(status.queued), "idle", LuClock),
+            Status::Running => Self { word: t!(status.running), tone: "busy", icon: None },
+            Status::Paused => Self::new(t!(status.waiting), "input", LuCirclePause),
+            Status::Completed => Self::new(t!(status.done), "done", LuCheck),
+            Status::Failed(_) => Self::new(t!(status.error), "failed", LuCircleAlert),
+            Status::Cancelled => Self::new(t!(status.cancelled), "idle", LuCircleStop),
+            Status::Interrupted => Self::new(t!(status.interrupted), "input", LuUnplug),
         }
     }
 
@@ -38,15 +39,15 @@ impl Look {
         match tool.state {
             ToolState::Running => Self::of_run(&Status::Running),
             ToolState::AwaitingInput => Self::of_run(&Status::Paused),
-            ToolState::Approved => Self::new("Approved", "idle", LuClock),
+            ToolState::Approved => Self::new(t!(status.approved), "idle", LuClock),
             ToolState::Done { .. } if tool.reported_error.is_some() => {
-                Self::new("Reported an error", "input", LuTriangleAlert)
+                Self::new(t!(status.reported_an_error), "input", LuTriangleAlert)
             }
             ToolState::Done { .. } => Self::of_run(&Status::Completed),
-            ToolState::Failed { .. } => Self::new("Failed", "failed", LuCircleAlert),
-            ToolState::Rejected { .. } => Self::new("Rejected", "idle", LuBan),
+            ToolState::Failed { .. } => Self::new(t!(status.failed), "failed", LuCircleAlert),
+            ToolState::Rejected { .. } => Self::new(t!(status.rejected), "idle", LuBan),
             ToolState::Interrupted => Self::of_run(&Status::Interrupted),
-            ToolState::NotRun => Self::new("Did not run", "input", LuTriangleAlert),
+            ToolState::NotRun => Self::new(t!(status.did_not_run), "input", LuTriangleAlert),
         }
     }
 

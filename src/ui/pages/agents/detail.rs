@@ -2,78 +2,80 @@
 
 use leptos::prelude::*;
 
-use super::card::{chat_link, labels, makeup, outage, source};
+use super::card::{chat_link, labels, makeup, outage, source_and_kind};
 use super::remote_form::remote_form;
 use super::stored_form::{Start, stored_form};
-use crate::agno::component::{Blueprint, Version};
-use crate::agno::entity::{Kind, parse_steps};
+use crate::agno::component::{Blueprint, Loss, Version};
+use crate::agno::entity::Kind;
 use crate::agno::routes;
-use crate::browser::clock::day;
+use crate::agno::workflow::StepTree;
 use crate::state::{App, Listing};
 use crate::ui::managing::CurrentInventory;
 use crate::ui::managing::actions::{opener, switches};
 use crate::ui::managing::impact::{Ending, delete_stored_dialog, ending_dialog};
-use crate::ui::widgets::{Attempt, Dialog, Form, Spinner, button, facts, not_loaded, tag};
+use crate::ui::widgets::{Attempt, Spinner, Subject, button, facts, not_loaded, tag};
+use crate::words::dates::day;
+use crate::words::t;
 
-pub fn detail_dialog(listing: Memo<Listing>, on_close: Callback<()>) -> AnyView {
+impl Subject for Listing {
+    fn identity(&self) -> String {
+        let kind = if self.remote.is_some() { "remote" } else { self.entity.key.kind.name() };
+        format!("{kind}:{}", self.entity.key.id)
+    }
+
+    fn title(&self) -> String {
+        self.entity.name.clone()
+    }
+}
+
+pub fn details(listing: Memo<Listing>) -> AnyView {
     let app = App::get();
     let first = listing.get_untracked();
     let is_workflow = first.entity.key.kind == Kind::Workflow;
     let question = is_workflow.then(|| routes::entity(&first.entity.key));
-    let steps = app.read(move || question.clone(), |client, call| async move { client.read(&call, parse_steps).await });
+    let steps = app.read(move || question.clone(), |client, call| async move { client.get::<StepTree>(&call).await });
     let about = move || {
         let listing = listing.get();
-        let steps: Vec<_> =
-            steps.value().unwrap_or_default().into_iter().map(|(depth, step)| "    ".repeat(depth) + &step).collect();
+        let steps = steps.value().unwrap_or_default().outline();
         let mut all = vec![
-            ("Kind", format!("{} {}", source(&listing), listing.entity.key.kind.name())),
-            ("Id", listing.entity.key.id.clone()),
-            ("Description", listing.description().unwrap_or_default()),
-            ("Instructions", listing.entity.instructions.clone()),
+            (t!(common.kind), source_and_kind(&listing)),
+            (t!(agents.id), listing.entity.key.id.clone()),
+            (t!(agents.description), listing.description().unwrap_or_default()),
+            (t!(agents.instructions), listing.entity.instructions.clone()),
         ];
         all.extend(makeup(&listing, usize::MAX));
-        all.push(("Steps", steps.join("\n")));
+        all.push((t!(common.steps), steps.join("\n")));
         if let Some(remote) = listing.remote.clone() {
-            let streaming = if remote.streams { "streams" } else { "does not stream" };
-            let protocol = format!("A2A {}, {streaming}", remote.protocol_version);
-            all.push(("Protocol", if remote.endpoint.is_empty() { String::new() } else { protocol }));
+            let version = remote.protocol_version;
+            let protocol =
+                if remote.streams { t!(agents.a2a_streams, version) } else { t!(agents.a2a_does_not_stream, version) };
+            all.push((t!(agents.protocol), if remote.endpoint.is_empty() { String::new() } else { protocol }));
             all.extend([
-                ("Endpoint", remote.endpoint),
-                ("Agent card", remote.card_url),
-                ("Token from", remote.auth_env),
+                (t!(agents.endpoint), remote.endpoint),
+                (t!(agents.agent_card), remote.card_url),
+                (t!(agents.token_from), remote.auth_env),
             ]);
         }
         (labels(&listing), listing.outage.as_ref().map(outage), facts(all))
     };
     let common = (duplicate(listing), move || chat_link(&listing.get())).into_any();
-    let title = first.entity.name.clone();
-    view! {
-        <Dialog title form=Form::Editor on_close>
-            {about}
-            {is_workflow.then(|| not_loaded(steps, "Reading its steps"))}
-            {match first.remote {
-                Some(_) => remote_actions(listing, common),
-                None if first.entity.is_stored => stored_actions(listing, common),
-                None => {
-                    view! {
-                        <p class="muted">
-                            "It is defined in the server's Python code, so only that code can change it."
-                        </p>
-                        <div class="row wrap">{common}</div>
-                    }
-                        .into_any()
-                }
-            }}
-        </Dialog>
-    }
-    .into_any()
+    let actions = match first.remote {
+        Some(_) => remote_actions(listing, common),
+        None if first.entity.is_stored => stored_actions(listing, common),
+        None => view! {
+            <p class="muted">{t!(agents.defined_in_code)}</p>
+            <div class="row wrap">{common}</div>
+        }
+        .into_any(),
+    };
+    (about, is_workflow.then(|| not_loaded(steps, t!(agents.reading_its_steps))), actions).into_any()
 }
 
 fn duplicate(listing: Memo<Listing>) -> AnyView {
     let app = App::get();
     let inventory = CurrentInventory::get();
     let attempt = Attempt::default();
-    let copy = RwSignal::new(None::<(Blueprint, Vec<String>)>);
+    let copy = RwSignal::new(None::<(Blueprint, Vec<Loss>)>);
     let read = move || {
         let key = listing.get_untracked().entity.key;
         let inventory = inventory.get_untracked();
@@ -87,14 +89,15 @@ fn duplicate(listing: Memo<Listing>) -> AnyView {
         listing
             .with(|listing| listing.entity.key.kind != Kind::Workflow && (listing.can_run || listing.remote.is_none()))
     });
-    (move || is_possible.get().then(|| button("", "Duplicate", read)), attempt.failure(), form).into_any()
+    (move || is_possible.get().then(|| button("", t!(agents.duplicate), read)), attempt.failure(), form).into_any()
 }
 
 fn remote_actions(listing: Memo<Listing>, common: AnyView) -> AnyView {
     let remote = move || listing.get().remote.unwrap_or_default();
-    let edit = opener("", "Edit", move |close| remote_form(remote(), close));
-    let delete =
-        opener("danger", "Delete", move |close| ending_dialog(Ending::Delete, &remote().name, remote().state, close));
+    let edit = opener("", t!(common.edit), move |close| remote_form(remote(), close));
+    let delete = opener("danger", t!(common.delete), move |close| {
+        ending_dialog(Ending::Delete, &remote().name, remote().state, close)
+    });
     let name = Signal::derive(move || remote().name);
     switches(name, Memo::new(move |_| remote().state), (edit, delete, common).into_any())
 }
@@ -119,14 +122,14 @@ fn stored_actions(listing: Memo<Listing>, common: AnyView) -> AnyView {
             changing.run(async move { app.change(call).await.map(drop) });
         };
         let state = match version.is_draft {
-            _ if Some(version.number) == current => tag("done", "Current"),
-            true => button("quiet", "Publish", choose),
-            false if Some(version.number) > current => button("quiet", "Use this", choose),
-            false => button("quiet", "Roll back to this", choose),
+            _ if Some(version.number) == current => tag("done", t!(agents.current)),
+            true => button("quiet", t!(agents.publish), choose),
+            false if Some(version.number) > current => button("quiet", t!(agents.use_this), choose),
+            false => button("quiet", t!(agents.roll_back_to_this), choose),
         };
         view! {
             <li class="row">
-                {format!("Version {}", version.number)}<small>{day(version.created_at)}</small>
+                {t!(agents.version_number, number = version.number)}<small>{day(version.created_at)}</small>
                 <span class="end row">{state}</span>
             </li>
         }
@@ -140,15 +143,15 @@ fn stored_actions(listing: Memo<Listing>, common: AnyView) -> AnyView {
         shown.map(|version| stored_form(version.blueprint, Start::Version(version.number), close)).into_any()
     };
     view! {
-        <ul class="task-list" aria-label="Versions">
+        <ul class="task-list" aria-label=t!(agents.versions)>
             {rows}
         </ul>
-        {not_loaded(read, "Reading its versions")}
+        {not_loaded(read, t!(agents.reading_its_versions))}
         {changing.failure()}
         <div class="row wrap">
-            {move || can_edit.get().then(|| opener("", "Edit", edit))}
-            {opener("danger", "Delete", move |close| delete_stored_dialog(&listing.get().entity, close))} {common}
-            {move || changing.is_busy.get().then(Spinner)}
+            {move || can_edit.get().then(|| opener("", t!(common.edit), edit))}
+            {opener("danger", t!(common.delete), move |close| delete_stored_dialog(&listing.get().entity, close))}
+            {common} {move || changing.is_busy.get().then(Spinner)}
         </div>
     }
     .into_any()

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use crate::agno::component::Pick;
 use crate::state::is_match;
 use crate::ui::widgets::{Attempt, search_box};
+use crate::words::t;
 
 /// More options than this get a search box.
 const FEW: usize = 8;
@@ -18,12 +19,12 @@ pub struct Labels {
 /// A checkbox for each option, and for whatever was picked and is not on offer.
 pub fn picker(labels: Labels, offered: Vec<(Pick, String)>, picked: RwSignal<Vec<Pick>>) -> AnyView {
     let typed = RwSignal::new(String::new());
-    let search = (offered.len() > FEW).then(|| search_box(labels.search, "Search", typed));
+    let search = (offered.len() > FEW).then(|| search_box(labels.search, t!(agents.search), typed));
     let options = Memo::new(move |earlier: Option<&Vec<(Pick, String)>>| {
         let mut options = earlier.unwrap_or(&offered).clone();
         for pick in picked.get() {
             if !options.iter().any(|(option, _)| *option == pick) {
-                options.push((pick.clone(), format!("{} (not available)", pick.id)));
+                options.push((pick.clone(), t!(agents.not_available, id = pick.id)));
             }
         }
         options
@@ -55,7 +56,7 @@ pub fn picker(labels: Labels, offered: Vec<(Pick, String)>, picked: RwSignal<Vec
             <legend>{labels.title}</legend>
             {search}
             <div class="picks">{move || options.get().into_iter().map(option).collect_view()}</div>
-            {move || options.with(Vec::is_empty).then(|| view! { <small>"The server's registry has none."</small> })}
+            {move || options.with(Vec::is_empty).then(|| view! { <small>{t!(agents.registry_has_none)}</small> })}
             {expect_context::<Attempt>().mistake(labels.field)}
         </fieldset>
     }

@@ -9,13 +9,14 @@ use crate::ui::managing::CurrentInventory;
 use crate::ui::managing::impact::Warning;
 use crate::ui::managing::saving::{save, save_edit, users_now};
 use crate::ui::widgets::{Attempt, Check, Control, Field, FormDialog, button};
+use crate::words::t;
 
 pub fn remote_form(before: Remote, on_close: Callback<()>) -> AnyView {
     let app = App::get();
     let attempt = Attempt::default();
     let warning = Warning::default();
     let is_new = before.state.is_new();
-    let title = if is_new { "Add a remote agent".into() } else { format!("Edit {}", before.name) };
+    let title = if is_new { t!(agents.add_a_remote_agent).into() } else { t!(common.edit_name, name = before.name) };
     let field = |text: &String| RwSignal::new(text.clone());
     let id = field(&before.id);
     let name = field(&before.name);
@@ -63,7 +64,7 @@ pub fn remote_form(before: Remote, on_close: Callback<()>) -> AnyView {
         let call = edited().card();
         let asked_at = base_url.get();
         attempt.run(async move {
-            let card = app.current_client()?.read(&call, Remote::parse).await?;
+            let card: Remote = app.current_client()?.get(&call).await?;
             if base_url.try_get_untracked() != Some(asked_at) {
                 return Ok(());
             }
@@ -87,48 +88,42 @@ pub fn remote_form(before: Remote, on_close: Callback<()>) -> AnyView {
         }
         let needs_warning = before.state.is_enabled && !remote.state.is_enabled && !warning.is_raised();
         save_edit(attempt, edition, async move {
-            if needs_warning
-                && warning.raise(users_now(app, &before.state).await?, "The agent will be disabled.".into())
+            if needs_warning && warning.raise(users_now(app, &before.state).await?, t!(agents.will_be_disabled).into())
             {
                 return Ok(());
             }
             save(app, remote.save(&before), on_close).await
         });
     });
-    let mut variables = vec![(String::new(), "No token".into())];
+    let mut variables = vec![(String::new(), t!(agents.no_token).into())];
     if let Ok(managed) = &CurrentInventory::get().get_untracked().managed {
         variables.extend(managed.remotes.auth_env.iter().map(|name| (name.clone(), name.clone())));
     }
     view! {
         <FormDialog title action=warning.action() attempt on_submit on_close>
-            <Field label="Base URL" name="base_url" value=base_url />
-            <Field label="Card URL" name="card_url" value=card_url hint="If it is not at the usual place" />
+            <Field label=t!(agents.base_url) name="base_url" value=base_url />
+            <Field label=t!(agents.card_url) name="card_url" value=card_url hint=t!(agents.card_url_hint) />
             <Field
-                label="Token variable"
+                label=t!(agents.token_variable)
                 name="auth_env"
                 value=auth_env
                 control=Control::Choice(variables)
-                hint="One that the operator listed in auth_env"
+                hint=t!(agents.token_variable_hint)
             />
             <div class="row wrap">
-                {button("", "Read agent card", read_card)}<small>"Fills in the fields that are empty"</small>
+                {button("", t!(agents.read_agent_card), read_card)}<small>{t!(agents.fills_empty_fields)}</small>
             </div>
             <div class="pair">
-                <Field label="Name" name="name" value=name />
+                <Field label=t!(common.name) name="name" value=name />
                 {id_field(id, name, is_new)}
             </div>
-            <Field label="Description" name="description" value=description />
-            <Field
-                label="Endpoint"
-                name="endpoint"
-                value=endpoint
-                hint="A2A 1.0 or 0.3, over JSON-RPC. If empty, the card's"
-            />
+            <Field label=t!(agents.description) name="description" value=description />
+            <Field label=t!(agents.endpoint) name="endpoint" value=endpoint hint=t!(agents.endpoint_hint) />
             <div class="pair">
-                <Field label="Tags" name="tags" value=tags hint="With commas between" />
-                <Field label="Aliases" name="aliases" value=aliases hint="With commas between" />
+                <Field label=t!(agents.tags) name="tags" value=tags hint=t!(agents.with_commas_between) />
+                <Field label=t!(agents.aliases) name="aliases" value=aliases hint=t!(agents.with_commas_between) />
             </div>
-            <Check label="Enabled" value=is_enabled />
+            <Check label=t!(common.enabled) value=is_enabled />
             {warning.view(move || drop(edited()))}
         </FormDialog>
     }

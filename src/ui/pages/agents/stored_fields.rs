@@ -8,8 +8,8 @@ use crate::agno::entity::Kind;
 use crate::agno::registry::{Model, Registry};
 use crate::agno::slug::id_for;
 use crate::state::Inventory;
-use crate::ui::widgets::figures::count;
 use crate::ui::widgets::{Control, Field};
+use crate::words::t;
 
 const HISTORY_TURNS: [u64; 4] = [1, 3, 10, 30];
 
@@ -22,7 +22,7 @@ pub fn id_field(id: RwSignal<String>, name: RwSignal<String>, is_new: bool) -> A
         }
         suggested
     });
-    view! { <Field label="Id" name="id" value=id control=if is_new { Control::Line } else { Control::Fixed } /> }
+    view! { <Field label=t!(agents.id) name="id" value=id control=if is_new { Control::Line } else { Control::Fixed } /> }
         .into_any()
 }
 
@@ -97,7 +97,7 @@ impl StoredFields {
         let registry = inventory.registry.clone().unwrap_or_default();
         let key = self.base.get().key;
         let (model, model_hint) = match registry.models.is_empty() {
-            true => (Control::Line, "The registry has none. Write provider:id, such as OpenAI:gpt-5"),
+            true => (Control::Line, t!(agents.model_hint)),
             false => {
                 let option = |model: &Model| (written(model), format!("{} ({})", model.id, model.provider));
                 (choice(registry.models.iter().map(option), self.model), "")
@@ -110,11 +110,11 @@ impl StoredFields {
             members.retain(|listing| listing.can_join && (is_new || listing.entity.find(&key.id).is_none()));
             let members = members.into_iter().map(|one| (Pick::of_member(&one.entity.key), one.entity.name)).collect();
             view! {
-                <Field label="Mode" name="mode" value=self.mode control=modes />
+                <Field label=t!(agents.mode) name="mode" value=self.mode control=modes />
                 {picker(
                     Labels {
-                        title: "Members",
-                        search: "Search members",
+                        title: t!(agents.members),
+                        search: t!(agents.search_members),
                         field: "members",
                     },
                     members,
@@ -125,18 +125,18 @@ impl StoredFields {
         let tools = offered_tools(inventory, &registry);
         view! {
             <div class="pair">
-                <Field label="Name" name="name" value=self.name />
+                <Field label=t!(common.name) name="name" value=self.name />
                 {id_field(self.id, self.name, is_new)}
             </div>
-            <Field label="Description" name="description" value=self.description />
-            <Field label="Model" name="model" value=self.model control=model hint=model_hint />
-            <Field label="Instructions" name="instructions" value=self.instructions control=Control::Lines />
+            <Field label=t!(agents.description) name="description" value=self.description />
+            <Field label=t!(common.model) name="model" value=self.model control=model hint=model_hint />
+            <Field label=t!(agents.instructions) name="instructions" value=self.instructions control=Control::Lines />
             {self.context(&registry)}
             {team}
             {picker(
                 Labels {
-                    title: "Tools",
-                    search: "Search tools",
+                    title: t!(agents.tools),
+                    search: t!(common.search_tools),
                     field: "tools",
                 },
                 tools,
@@ -148,21 +148,20 @@ impl StoredFields {
 
     /// What the model is told besides the instructions.
     fn context(self, registry: &Registry) -> AnyView {
-        let none = |value: &str| [(value.to_owned(), "None".to_owned())].into_iter();
+        let none = |value: &str| [(value.to_owned(), t!(agents.none).to_owned())].into_iter();
         let bases = registry.knowledge.iter().map(|name| (name.clone(), name.clone()));
         let knowledge = choice(none("").chain(bases), self.knowledge);
-        let default_manager = (DEFAULT_MEMORY.into(), "Agno's default".into());
+        let default_manager = (DEFAULT_MEMORY.into(), t!(agents.agnos_default).into());
         let memory = choice(none("").chain([default_manager]).chain(registry.memory_managers.clone()), self.memory);
         let mut turns = Vec::from(HISTORY_TURNS);
         turns.extend(self.history_turns.get_untracked().parse::<u64>());
-        let turns =
-            turns.into_iter().map(|turns| (turns.to_string(), format!("Last {}", count(turns as usize, "turn"))));
+        let turns = turns.into_iter().map(|turns| (turns.to_string(), t!(agents.last_turns, count = turns)));
         let history = choice(none("0").chain(turns), self.history_turns);
         view! {
             <div class="pair three">
-                <Field label="Knowledge" name="knowledge" value=self.knowledge control=knowledge />
-                <Field label="Memory" name="memory" value=self.memory control=memory />
-                <Field label="History" name="history_turns" value=self.history_turns control=history />
+                <Field label=t!(agents.knowledge) name="knowledge" value=self.knowledge control=knowledge />
+                <Field label=t!(agents.memory) name="memory" value=self.memory control=memory />
+                <Field label=t!(agents.history) name="history_turns" value=self.history_turns control=history />
             </div>
         }
         .into_any()

@@ -5,17 +5,18 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::stored_fields::StoredFields;
-use crate::agno::component::{self, Blueprint, Caution, Version};
+use crate::agno::component::{self, Blueprint, Caution, Loss, Version};
+use crate::agno::entity::Kind;
 use crate::state::{App, IdUse, Inventory, Saving};
 use crate::ui::managing::CurrentInventory;
 use crate::ui::managing::saving::save;
 use crate::ui::widgets::{Attempt, Check, FormDialog, Notice, Tone, button};
+use crate::words::{t, t_view};
 
 pub enum Start {
     Blank,
-    /// `lost` has a sentence for each thing of the original that the copy lacks.
     Copy {
-        lost: Vec<String>,
+        lost: Vec<Loss>,
     },
     /// An edit of this version.
     Version(u64),
@@ -37,13 +38,14 @@ pub fn stored_form(mut blueprint: Blueprint, start: Start, on_close: Callback<()
     let inventory = CurrentInventory::get().get_untracked();
     let registry = inventory.registry.clone().unwrap_or_default();
     let (title, edited, lost) = match start {
-        Start::Blank => (format!("New {}", blueprint.key.kind.name()), None, Vec::new()),
-        Start::Copy { lost } => (format!("Duplicate {}", blueprint.name), None, lost),
-        Start::Version(number) => (format!("Edit {}", blueprint.name), Some(number), Vec::new()),
+        Start::Blank if blueprint.key.kind == Kind::Team => (t!(agents.new_team).into(), None, Vec::new()),
+        Start::Blank => (t!(agents.new_agent).into(), None, Vec::new()),
+        Start::Copy { lost } => (t!(agents.duplicate_name, name = blueprint.name), None, lost),
+        Start::Version(number) => (t!(common.edit_name, name = blueprint.name), Some(number), Vec::new()),
     };
     let is_new = edited.is_none();
     if is_new && !blueprint.name.is_empty() {
-        blueprint.name += " copy";
+        blueprint.name = t!(agents.name_of_copy, name = blueprint.name);
         blueprint.key.id.clear();
     }
     if blueprint.model.id.is_empty() {
@@ -51,8 +53,7 @@ pub fn stored_form(mut blueprint: Blueprint, start: Start, on_close: Callback<()
     }
     let teams = inventory.teams_of(&blueprint.key).join(", ");
     let pinning = (!teams.is_empty()).then(|| {
-        let text =
-            format!("A team keeps the version that it was saved with. To use this edit in {teams}, save that again.");
+        let text = t!(agents.team_keeps_version, teams);
         view! { <small>{text}</small> }
     });
     let form = StoredForm {
@@ -81,7 +82,7 @@ pub fn stored_form(mut blueprint: Blueprint, start: Start, on_close: Callback<()
         form.submit(caution, Arc::clone(&for_saving));
     });
     view! {
-        <FormDialog title action="Save" attempt=form.attempt on_submit on_close>
+        <FormDialog title action=t!(common.save) attempt=form.attempt on_submit on_close>
             {losses(lost)}
             {move || form.fields.view(&inventory, is_new)}
             {move || has_doubts.get().then(|| doubts(in_doubt, is_cautious))}
@@ -92,12 +93,12 @@ pub fn stored_form(mut blueprint: Blueprint, start: Start, on_close: Callback<()
     .into_any()
 }
 
-fn losses(lost: Vec<String>) -> AnyView {
-    let rows = lost.into_iter().map(|sentence| view! { <li>{sentence}</li> }).collect_view();
+fn losses(lost: Vec<Loss>) -> AnyView {
+    let rows = lost.into_iter().map(|loss| view! { <li>{loss.to_string()}</li> }).collect_view();
     let notice = (!rows.is_empty()).then(|| {
         view! {
             <Notice tone=Tone::Warning>
-                <b>"Not carried over"</b>
+                <b>{t!(agents.not_carried_over)}</b>
                 <ul class="affected">{rows}</ul>
             </Notice>
         }
@@ -108,12 +109,8 @@ fn losses(lost: Vec<String>) -> AnyView {
 fn doubts(tools: Memo<String>, is_cautious: RwSignal<bool>) -> AnyView {
     view! {
         <div class="box hint">
-            <Check label="Ask for approval wherever the code may" value=is_cautious />
-            <small>
-                "This server does not say whether "<code>{tools}</code>
-                " must be approved. Untick this only if the code has no " <code>"@approval"</code>" there. Under "
-                <code>"runlane.mount"</code>", the code decides."
-            </small>
+            <Check label=t!(agents.ask_for_approval) value=is_cautious />
+            <small>{t_view!(agents.approval_unknown, tools = move || tools.get(), <code> = <code />)}</small>
         </div>
     }
     .into_any()
@@ -124,9 +121,11 @@ impl StoredForm {
         let Self { app, attempt, .. } = self;
         let blueprint = self.fields.read();
         let edited = self.edited.get();
-        let mistakes = blueprint.mistakes(edited.is_none());
-        if !mistakes.is_empty() {
-            return attempt.mistakes.set(mistakes);
+        let flaws = blueprint.flaws(edited.is_none());
+        if !flaws.is_empty() {
+            return attempt
+                .mistakes
+                .set(flaws.iter().map(|(field, flaw)| (field.to_string(), flaw.to_string())).collect());
         }
         attempt.run(async move {
             match edited {
@@ -147,24 +146,20 @@ impl StoredForm {
         let why = match taken {
             IdUse::Deleted => {
                 self.deleted_id.try_set(Some(id));
-                "AgentOS keeps what was deleted under this id. Choose another id, or restore that below."
+                t!(agents.id_was_deleted)
             }
-            IdUse::Remote => "A remote agent has this id, even while it is disabled.",
-            IdUse::Present => "Another agent, team or workflow has this id.",
+            IdUse::Remote => t!(agents.id_is_remote),
+            IdUse::Present => t!(agents.id_is_taken),
         };
         self.attempt.object("id", why);
     }
 
     fn restore_offer(self) -> Option<AnyView> {
         let id = self.deleted_id.get().filter(|id| id == self.fields.id.get().trim())?;
-        let label = format!("Restore the deleted {id}");
+        let label = t!(agents.restore_the_deleted, id);
         let restore = move || self.attempt.run(save(self.app, component::restore(&id), self.on_close));
         Some(
-            view! {
-                <div class="row wrap">
-                    {button("", label, restore)}<small>"As it was, without this form's changes"</small>
-                </div>
-            }
+            view! { <div class="row wrap">{button("", label, restore)}<small>{t!(agents.restores_as_it_was)}</small></div> }
             .into_any(),
         )
     }
@@ -179,11 +174,12 @@ impl StoredForm {
         self.app.discover();
         let number = newer.number;
         for (field, theirs) in clashes {
-            let theirs = if theirs.is_empty() { "nothing".into() } else { format!("“{theirs}”") };
-            self.attempt.object(field, format!("Version {number} has {theirs} here. Saving again replaces that."));
+            let why = match theirs.is_empty() {
+                true => t!(agents.clash_with_nothing, number),
+                false => t!(agents.clash, number, theirs),
+            };
+            self.attempt.object(field, why);
         }
-        let advice = "The form now has its changes as well as yours. Look it over, and save again.";
-        self.attempt
-            .object("", format!("Not saved. Version {number} became current after you opened this form. {advice}"));
+        self.attempt.object("", t!(agents.overtaken, number));
     }
 }

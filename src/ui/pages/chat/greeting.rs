@@ -6,10 +6,10 @@ use leptos::prelude::*;
 use crate::agno::entity::Entity;
 use crate::agno::options::RunOptions;
 use crate::agno::schema;
-use crate::json::JsonBuf;
 use crate::state::{App, SessionHandle};
 use crate::ui::widgets::focus_composer;
 use crate::ui::widgets::{Face, Icon, button};
+use crate::words::{t, t_view};
 
 #[component]
 pub fn Greeting(session: SessionHandle, options_open: RwSignal<bool>) -> impl IntoView {
@@ -31,16 +31,17 @@ pub fn Greeting(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
         let catalog = app.catalog()?;
         let entity = catalog.entity(&session.get().entity())?.clone();
         let member = |member: &Entity| view! { <span class="tag agent">{member.name.clone()}</span> };
-        let about = entity.description.or(entity.role).unwrap_or_else(|| "Send a message to start.".into());
+        let about = entity.description.or(entity.role).unwrap_or_else(|| t!(chat.send_a_message_to_start).into());
         let facts: Vec<_> =
-            [Some(entity.key.kind.name().to_owned()), entity.mode, entity.model].into_iter().flatten().collect();
+            [Some(entity.key.kind.word().to_owned()), entity.mode, entity.model].into_iter().flatten().collect();
         let input = entity.input_schema.map(|input| {
             let template = schema::template(input.json());
             let fill = move || {
                 session.get().draft.set_text(template.json().raw().into());
                 focus_composer();
             };
-            schema_hint("It takes JSON with ", &input, fill)
+            let fields = schema::signature(input.json());
+            schema_hint(t_view!(chat.takes_json, fields, <code> = <code />).into_any(), fill)
         });
         let factory_input = entity.factory_schema.map(|input| {
             let template = schema::template(input.json());
@@ -50,7 +51,8 @@ pub fn Greeting(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
                 draft.set_options(RunOptions { factory_input, ..draft.options.get_untracked() });
                 options_open.set(true);
             };
-            schema_hint("It is made for each message, from a factory input with ", &input, fill)
+            let fields = schema::signature(input.json());
+            schema_hint(t_view!(chat.takes_factory_input, fields, <code> = <code />).into_any(), fill)
         });
         Some(view! {
             <div class="welcome greeting">
@@ -71,12 +73,11 @@ pub fn Greeting(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
     }
 }
 
-fn schema_hint(lead: &'static str, input: &JsonBuf, fill: impl Fn() + 'static) -> AnyView {
-    let signature = schema::signature(input.json());
+fn schema_hint(sentence: AnyView, fill: impl Fn() + 'static) -> AnyView {
     view! {
         <div class="box hint">
-            <p>{lead}<code>{signature}</code></p>
-            <p>{button("", "Start from a template", fill)}</p>
+            <p>{sentence}</p>
+            <p>{button("", t!(chat.start_from_a_template), fill)}</p>
         </div>
     }
     .into_any()

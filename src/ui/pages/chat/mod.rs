@@ -16,6 +16,7 @@ use crate::state::{App, Archive, Chat, Focus, Load, Session, SessionHandle};
 use crate::ui::run::process::Directory;
 use crate::ui::run::workbench::Workbench;
 use crate::ui::widgets::{Notice, Tone, pending, waiting};
+use crate::words::t;
 
 on_demand!(static CHOOSER: fn() -> AnyView, in welcome = || chooser::Chooser().into_any());
 
@@ -39,13 +40,13 @@ fn SessionView(session: Rc<Session>) -> impl IntoView {
 
     let options_open = RwSignal::new(false);
     let placeholder = move || match load.get() {
-        Load::Loading => waiting("Loading the conversation"),
+        Load::Loading => waiting(t!(chat.loading_the_conversation)),
         Load::Failed(error) => view! {
             <Notice tone=Tone::Error>
-                <b>"The conversation could not be loaded"</b>
+                <b>{t!(chat.not_loaded)}</b>
                 <p>{error}</p>
                 <button type="button" on:click=move |_| session.get().reload()>
-                    "Try again"
+                    {t!(common.try_again)}
                 </button>
             </Notice>
         }

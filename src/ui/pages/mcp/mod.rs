@@ -20,8 +20,8 @@ use crate::ui::managing::actions::{health_tag, opener, switches};
 use crate::ui::managing::gaps::gaps;
 use crate::ui::managing::impact::{Ending, ending_dialog};
 use crate::ui::managing::{CurrentInventory, inventory_page};
-use crate::ui::widgets::figures::count;
 use crate::ui::widgets::{Icon, facts, note, tag};
+use crate::words::t;
 
 /// Without the management API, the registry gives each one's name and tools.
 fn servers_of(inventory: &Inventory) -> Vec<Server> {
@@ -38,7 +38,7 @@ fn servers_of(inventory: &Inventory) -> Vec<Server> {
 }
 
 pub fn view() -> AnyView {
-    inventory_page("MCP servers", || Servers().into_any())
+    inventory_page(t!(mcp.title), || Servers().into_any())
 }
 
 #[component]
@@ -58,19 +58,21 @@ fn Servers() -> impl IntoView {
         )
     };
     view! {
-        <section aria-label="Configured servers">
+        <section aria-label=t!(mcp.configured_servers)>
             <div class="row toolbar">
-                <h3>"Configured servers"</h3>
+                <h3>{t!(mcp.configured_servers)}</h3>
                 {move || {
-                    is_managed.get().then(|| opener("end", "Add server", |close| server_form(Server::default(), close)))
+                    is_managed
+                        .get()
+                        .then(|| opener("end", t!(mcp.add_server), |close| server_form(Server::default(), close)))
                 }}
             </div>
             {returning()}
             <div class="listings">
                 <For each=names key=Clone::clone children=card />
             </div>
-            {move || servers.with(Vec::is_empty).then(|| note("This AgentOS lists no MCP servers."))}
-            {gaps("add, test and edit MCP servers")}
+            {move || servers.with(Vec::is_empty).then(|| note(t!(mcp.no_servers)))}
+            {gaps(t!(mcp.what_managing_adds))}
         </section>
         <Tools servers />
     }
@@ -91,15 +93,15 @@ fn server_card(server: Memo<Server>, is_managed: bool) -> AnyView {
             </div>
             {facts(
                 vec![
-                    (if transport == "stdio" { "Command" } else { "Address" }, address),
-                    ("Headers", headers.join(", ")),
-                    ("Used by", users.join(", ")),
+                    (if transport == "stdio" { t!(mcp.command) } else { t!(common.address) }, address),
+                    (t!(mcp.headers), headers.join(", ")),
+                    (t!(mcp.used_by), users.join(", ")),
                 ],
             )}
             <div class="row wrap labels">
                 {is_managed.then(|| tag("mcp", if transport == "http" { "HTTP".into() } else { transport }))}
-                {is_managed.then(|| tag("idle", if is_in_code { "Code" } else { "Added here" }))}
-                {tag("idle", count(tools.len(), "tool"))}
+                {is_managed.then(|| tag("idle", if is_in_code { t!(mcp.code) } else { t!(mcp.added_here) }))}
+                {tag("idle", t!(counts.tools, count = tools.len()))}
             </div>
         }
     };
@@ -116,10 +118,13 @@ fn controls(server: Memo<Server>) -> AnyView {
     let first_tool = move || server.with(|server| server.tools.first().map(|tool| tool.name.clone()));
     let can_call = Memo::new(move |_| first_tool().is_some() && server.with(|server| server.state.is_enabled));
     let call = move |close| tool_form(server.get(), first_tool().unwrap_or_default(), close);
-    let calling = move || can_call.get().then(|| opener("", "Call a tool", call));
+    let calling = move || can_call.get().then(|| opener("", t!(mcp.call_a_tool), call));
     let editing = (!server.get_untracked().is_in_code).then(|| {
         let delete = move |close| ending_dialog(Ending::Delete, &server.get().name, server.get().state, close);
-        (opener("", "Edit", move |close| server_form(server.get(), close)), opener("danger", "Delete", delete))
+        (
+            opener("", t!(common.edit), move |close| server_form(server.get(), close)),
+            opener("danger", t!(common.delete), delete),
+        )
     });
     let (sign_in, sign_in_failure) = sign_in_button(server);
     let name = Signal::derive(move || server.get().name);

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use crate::agno::manage::{Pasted, PastedEntry, Server};
 use crate::ui::managing::gaps::snippet;
 use crate::ui::widgets::{Control, Field, Notice, Tone, button};
+use crate::words::t;
 
 /// JSON that lands in `address` by mistake is moved here. `fill` gets the name, address and headers.
 pub fn paste_box(address: RwSignal<String>, fill: Callback<Server>) -> AnyView {
@@ -34,7 +35,7 @@ pub fn paste_box(address: RwSignal<String>, fill: Callback<Server>) -> AnyView {
         Err(why) => Some(
             view! {
                 <p class="mistake" role="status">
-                    {why}
+                    {why.to_string()}
                 </p>
             }
             .into_any(),
@@ -44,7 +45,7 @@ pub fn paste_box(address: RwSignal<String>, fill: Callback<Server>) -> AnyView {
             Some(
                 view! {
                     <div class="row wrap">
-                        <small>"Which one?"</small>
+                        <small>{t!(mcp.which_entry)}</small>
                         {entries.into_iter().map(choice).collect_view()}
                     </div>
                 }
@@ -57,7 +58,7 @@ pub fn paste_box(address: RwSignal<String>, fill: Callback<Server>) -> AnyView {
         PastedEntry::Refused { why, python } => Some(
             view! {
                 <Notice tone=Tone::Error>
-                    <p>{why}</p>
+                    <p>{why.to_string()}</p>
                     {snippet(python)}
                 </Notice>
             }
@@ -66,19 +67,12 @@ pub fn paste_box(address: RwSignal<String>, fill: Callback<Server>) -> AnyView {
         PastedEntry::Http { headers, .. } => {
             let empty: Vec<_> =
                 headers.into_iter().filter(|(_, value)| value.is_empty()).map(|(name, _)| name).collect();
-            let rest = (!empty.is_empty())
-                .then(|| format!(" Enter the value of {}, which the JSON does not hold.", empty.join(", ")));
-            Some(view! { <small role="status">"The form is filled in."{rest}</small> }.into_any())
+            let rest = (!empty.is_empty()).then(|| (" ", t!(mcp.enter_missing_values, headers = empty.join(", "))));
+            Some(view! { <small role="status">{t!(mcp.the_form_is_filled_in)}{rest}</small> }.into_any())
         }
     };
     view! {
-        <Field
-            label="Or paste JSON"
-            name="pasted"
-            value=typed
-            control=Control::Lines
-            hint="An mcpServers entry from another client"
-        />
+        <Field label=t!(mcp.or_paste_json) name="pasted" value=typed control=Control::Lines hint=t!(mcp.paste_hint) />
         {choices}
         {outcome}
     }

@@ -4,11 +4,12 @@ use icondata_lu::LuX;
 use leptos::prelude::*;
 
 use super::paste::paste_box;
-use crate::agno::manage::Server;
+use crate::agno::manage::{Impact, Server};
 use crate::state::App;
 use crate::ui::managing::impact::Warning;
 use crate::ui::managing::saving::{save, save_edit};
 use crate::ui::widgets::{Attempt, Check, Control, Field, FormDialog, IconButton, button};
+use crate::words::t;
 
 #[derive(Clone, Copy)]
 struct Header {
@@ -21,7 +22,7 @@ pub fn server_form(before: Server, on_close: Callback<()>) -> AnyView {
     let attempt = Attempt::default();
     let warning = Warning::default();
     let is_new = before.state.is_new();
-    let title = if is_new { "Add an MCP server".into() } else { format!("Edit {}", before.name) };
+    let title = if is_new { t!(mcp.add_an_mcp_server).into() } else { t!(common.edit_name, name = before.name) };
     let name = RwSignal::new(before.name.clone());
     let url = RwSignal::new(before.address.clone());
     let timeout = RwSignal::new(before.timeout_seconds.clone());
@@ -50,7 +51,7 @@ pub fn server_form(before: Server, on_close: Callback<()>) -> AnyView {
         let server = edited();
         let before = before.get_value();
         if let Some(name) = server.repeated_header() {
-            return attempt.mistakes.set(vec![("headers".into(), format!("Two headers are named {name}."))]);
+            return attempt.mistakes.set(vec![("headers".into(), t!(mcp.repeated_header, name))]);
         }
         if is_new {
             return attempt.run(save(app, server.add(), on_close));
@@ -58,10 +59,8 @@ pub fn server_form(before: Server, on_close: Callback<()>) -> AnyView {
         let is_warned = warning.is_raised();
         save_edit(attempt, edition, async move {
             if !is_warned {
-                let (users, error) = app.current_client()?.read(&server.try_edit(&before), Server::parse_trial).await?;
-                if warning
-                    .raise(users, error.unwrap_or_else(|| "After this edit it lacks tools that are in use.".into()))
-                {
+                let Impact { users, error } = app.current_client()?.get(&server.try_edit(&before)).await?;
+                if warning.raise(users, error.unwrap_or_else(|| t!(mcp.edit_loses_tools).into())) {
                     return Ok(());
                 }
             }
@@ -73,20 +72,20 @@ pub fn server_form(before: Server, on_close: Callback<()>) -> AnyView {
             let is_this = |(stored, _): &(String, String)| stored.eq_ignore_ascii_case(name.get().trim());
             before.with_value(|before| !before.is_locked && before.headers.iter().any(is_this))
         };
-        let placeholder = move || if is_stored() { "Set. Type to replace it" } else { "Value" };
+        let placeholder = move || if is_stored() { t!(common.secret_is_set) } else { t!(mcp.value) };
         view! {
             <div class="row">
-                <input aria-label="Header name" placeholder="Authorization" spellcheck="false" bind:value=name />
+                <input aria-label=t!(mcp.header_name) placeholder="Authorization" spellcheck="false" bind:value=name />
                 <input
                     type="password"
-                    aria-label="Header value"
+                    aria-label=t!(mcp.header_value)
                     autocomplete="off"
                     placeholder=placeholder
                     bind:value=value
                 />
                 <IconButton
                     icon=LuX
-                    label="Remove header"
+                    label=t!(mcp.remove_header)
                     on_click=move |_| headers.update(|all| all.retain(|other| other.name != name))
                 />
             </div>
@@ -101,24 +100,24 @@ pub fn server_form(before: Server, on_close: Callback<()>) -> AnyView {
     });
     view! {
         <FormDialog title action=warning.action() attempt on_submit on_close>
-            <Field label="Name" name="name" value=name control=if is_new { Control::Line } else { Control::Fixed } />
             <Field
-                label="Address"
-                name="url"
-                value=url
-                hint="Streamable HTTP. Servers on stdio are declared in Python"
+                label=t!(common.name)
+                name="name"
+                value=name
+                control=if is_new { Control::Line } else { Control::Fixed }
             />
+            <Field label=t!(common.address) name="url" value=url hint=t!(mcp.address_hint) />
             <fieldset class="question headers">
-                <legend>"Headers"</legend>
+                <legend>{t!(mcp.headers)}</legend>
                 <For each=move || headers.get() key=|header| header.name children=row />
                 <div class="row wrap">
-                    {button("", "Add header", move || headers.update(|all| all.push(header(Default::default()))))}
-                    <small>"Values are stored encrypted, and never shown again. A server with OAuth needs none"</small>
+                    {button("", t!(mcp.add_header), move || headers.update(|all| all.push(header(Default::default()))))}
+                    <small>{t!(mcp.values_are_stored_encrypted)}</small>
                 </div>
                 {attempt.mistake("headers")}
             </fieldset>
-            <Field label="Tool timeout" name="timeout_seconds" value=timeout hint="In seconds. 30 if empty" />
-            <Check label="Enabled" value=is_enabled />
+            <Field label=t!(mcp.tool_timeout) name="timeout_seconds" value=timeout hint=t!(mcp.timeout_hint) />
+            <Check label=t!(common.enabled) value=is_enabled />
             {is_new.then(|| paste_box(url, fill))}
             {warning.view(move || drop(edited()))}
         </FormDialog>

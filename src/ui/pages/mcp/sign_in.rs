@@ -6,6 +6,7 @@ use crate::agno::manage::{Server, SignIn, finish_sign_in};
 use crate::browser::location;
 use crate::state::{App, leave_to_sign_in, take_sign_in_answer};
 use crate::ui::widgets::{Attempt, Spinner, button, waiting};
+use crate::words::t;
 
 /// The button, and under it why it failed.
 pub fn sign_in_button(server: Memo<Server>) -> (AnyView, AnyView) {
@@ -25,8 +26,8 @@ pub fn sign_in_button(server: Memo<Server>) -> (AnyView, AnyView) {
     let state = Memo::new(move |_| server.with(|server| server.sign_in));
     let control = move || match state.get() {
         SignIn::NotAsked => None,
-        SignIn::Wanted => Some(button("main", "Sign in", sign_in)),
-        SignIn::Done => Some(button("", "Sign out", sign_out)),
+        SignIn::Wanted => Some(button("main", t!(mcp.sign_in), sign_in)),
+        SignIn::Done => Some(button("", t!(mcp.sign_out), sign_out)),
     };
     ((control, move || attempt.is_busy.get().then(Spinner)).into_any(), attempt.failure())
 }
@@ -38,5 +39,5 @@ pub fn returning() -> AnyView {
     if let Some(answer) = take_sign_in_answer() {
         attempt.run(async move { app.change(finish_sign_in(&answer)).await.map(drop) });
     }
-    (move || attempt.is_busy.get().then(|| waiting("Finishing the sign-in")), attempt.failure()).into_any()
+    (move || attempt.is_busy.get().then(|| waiting(t!(mcp.finishing_the_sign_in))), attempt.failure()).into_any()
 }

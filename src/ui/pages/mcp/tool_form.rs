@@ -8,8 +8,9 @@ use crate::agno::tool::error_words;
 use crate::model::Status;
 use crate::state::App;
 use crate::ui::run::content::{MediaView, ValueView};
-use crate::ui::widgets::figures::duration;
 use crate::ui::widgets::{Attempt, Control, CopyButton, Field, FormDialog, Intent, Look, StatusTag};
+use crate::words::figures::duration;
+use crate::words::t;
 
 /// It opens on the tool named `first`.
 pub fn tool_form(server: Server, first: String, on_close: Callback<()>) -> AnyView {
@@ -17,7 +18,7 @@ pub fn tool_form(server: Server, first: String, on_close: Callback<()>) -> AnyVi
     let attempt = Attempt::default();
     let chosen = RwSignal::new(first);
     let outcome = RwSignal::new(None::<(String, ToolOutcome)>);
-    let title = format!("Call a tool of {}", server.name);
+    let title = t!(mcp.call_a_tool_of, name = server.name);
     let names = Control::Choice(server.tools.iter().map(|tool| (tool.name.clone(), tool.name.clone())).collect());
     let entries = StoredValue::new(Vec::<(Parameter, RwSignal<String>)>::new());
     let server_name = server.name.clone();
@@ -42,7 +43,7 @@ pub fn tool_form(server: Server, first: String, on_close: Callback<()>) -> AnyVi
         for (parameter, typed) in &entries {
             match parameter.parse(&typed.get()) {
                 Ok(value) => arguments.extend(value.map(|value| (parameter.name.as_str(), value))),
-                Err(why) => mistakes.push((field_name(parameter), why.into())),
+                Err(why) => mistakes.push((field_name(parameter), why.to_string())),
             }
         }
         if !mistakes.is_empty() {
@@ -58,14 +59,14 @@ pub fn tool_form(server: Server, first: String, on_close: Callback<()>) -> AnyVi
                         .ok_or(ApiError::Foreign { status: 200 })?;
                     outcome.try_set(Some((tool, read)));
                 }
-                Err(error) => attempt.object("", error.explain("called")),
+                Err(error) => attempt.object("", error.explain(t!(mcp.not_called), t!(mcp.maybe_not_called))),
             }
             Ok(())
         });
     });
     view! {
-        <FormDialog title action="Call" intent=Intent::Act attempt on_submit on_close>
-            <Field label="Tool" name="tool" value=chosen control=names hint="It really runs" />
+        <FormDialog title action=t!(mcp.call) intent=Intent::Act attempt on_submit on_close>
+            <Field label=t!(common.tool) name="tool" value=chosen control=names hint=t!(mcp.it_really_runs) />
             {fields}
             <div role="status">{move || outcome.get().map(|(tool, outcome)| result(tool, outcome))}</div>
         </FormDialog>
@@ -90,8 +91,8 @@ fn field(parameter: &Parameter, value: RwSignal<String>) -> AnyView {
     };
     let mut hints = vec![if is_json { format!("JSON {}", parameter.type_name) } else { parameter.type_name.clone() }];
     match &parameter.default {
-        Some(default) => hints.push(format!("{} if empty", default.json().raw())),
-        None if !parameter.is_required => hints.push("optional".into()),
+        Some(default) => hints.push(t!(mcp.if_empty, value = default.json().raw())),
+        None if !parameter.is_required => hints.push(t!(common.optional_hint).into()),
         None => {}
     }
     hints.push(parameter.description.clone());
@@ -109,12 +110,12 @@ fn result(tool: String, outcome: ToolOutcome) -> AnyView {
         false => view! { <ValueView value=result /> }.into_any(),
     };
     view! {
-        <section class="box hint" aria-label="Result">
+        <section class="box hint" aria-label=t!(common.result)>
             <div class="row">
                 <StatusTag look />
                 <code class="cut">{tool}</code>
                 <small class="end">{duration(seconds)}</small>
-                <CopyButton label="Copy result" text=move || text.clone() />
+                <CopyButton label=t!(common.copy_result) text=move || text.clone() />
             </div>
             {body}
             {media.into_iter().map(|media| view! { <MediaView media /> }).collect_view()}

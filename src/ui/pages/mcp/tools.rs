@@ -7,7 +7,8 @@ use crate::agno::manage::Server;
 use crate::agno::registry::ToolSpec;
 use crate::state::{is_match, use_page_query};
 use crate::ui::managing::CurrentInventory;
-use crate::ui::widgets::{note, search_box, tag};
+use crate::ui::widgets::{Column, FilterBar, table, tag};
+use crate::words::t;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -15,58 +16,59 @@ struct ToolsQuery {
     search: String,
 }
 
+#[derive(Clone, PartialEq)]
+struct Row {
+    server: String,
+    tool: ToolSpec,
+    users: Vec<String>,
+}
+
 /// The tools of each server, and who uses them.
 #[component]
 pub fn Tools(servers: Memo<Vec<Server>>) -> impl IntoView {
     let inventory = CurrentInventory::get();
     let typed = use_page_query::<ToolsQuery>().text(|query| &mut query.search);
-    let group = move |server: &Server| {
-        let is_wanted =
-            |tool: &&ToolSpec| is_match(&format!("{} {} {}", server.name, tool.name, tool.description), &typed.get());
-        let row = |tool: &ToolSpec| {
-            let users = inventory.get().users_of(&server.name, &tool.name);
-            view! {
-                <li>
-                    <div class="row wrap">
-                        <code>
-                            <b>{tool.name.clone()}</b>
-                            <span class="muted">{format!("({})", tool.signature())}</span>
-                        </code>
-                        <span class="row wrap users">
-                            {users.into_iter().map(|name| tag("agent", name)).collect_view()}
-                        </span>
-                    </div>
-                    <p class="clamp muted" dir="auto">
-                        {tool.description.clone()}
-                    </p>
-                </li>
+    let rows = Memo::new(move |_| {
+        let mut rows = Vec::new();
+        for server in servers.get() {
+            for tool in server.tools {
+                if is_match(&format!("{} {} {}", server.name, tool.name, tool.description), &typed.get()) {
+                    let users = inventory.get().users_of(&server.name, &tool.name);
+                    rows.push(Row { server: server.name.clone(), tool, users });
+                }
             }
-        };
-        let rows = server.tools.iter().filter(is_wanted).map(row).collect_view();
-        let name = server.name.clone();
-        (!rows.is_empty()).then(|| {
-            view! {
-                <h4>{name.clone()}</h4>
-                <ul class="task-list" aria-label=name>
-                    {rows}
-                </ul>
-            }
-            .into_any()
-        })
-    };
-    let groups = move || match servers.with(|all| all.iter().filter_map(group).collect::<Vec<_>>()) {
-        groups if groups.is_empty() => {
-            note(if typed.get().is_empty() { "No tools have been discovered." } else { "No tool matches that." })
         }
-        groups => groups.into_any(),
-    };
+        rows
+    });
+    let columns = vec![
+        Column::new(t!(common.tool), |row: Row| tool_cell(row.tool)),
+        Column::new(t!(common.server), |row: Row| row.server),
+        Column::new(t!(mcp.used_by), |row: Row| users_cell(row.users)),
+    ];
+    let empty = Signal::derive(move || {
+        if typed.with(String::is_empty) { t!(mcp.no_tools_have_been_discovered) } else { t!(mcp.no_tool_matches_that) }
+    });
     view! {
-        <section aria-label="Discovered tools">
-            <div class="row wrap toolbar">
-                <h3>"Discovered tools"</h3>
-                {search_box("Search tools", "Search tools", typed)}
-            </div>
-            {groups}
+        <section aria-label=t!(mcp.discovered_tools)>
+            <FilterBar title=t!(mcp.discovered_tools) label=t!(common.search_tools) typed />
+            {table(t!(mcp.discovered_tools), rows, columns, empty)}
         </section>
     }
+}
+
+fn tool_cell(tool: ToolSpec) -> impl IntoView {
+    let signature = format!("({})", tool.signature());
+    view! {
+        <code>
+            <b>{tool.name}</b>
+            <span class="muted">{signature}</span>
+        </code>
+        <p class="clamp muted" dir="auto">
+            {tool.description}
+        </p>
+    }
+}
+
+fn users_cell(users: Vec<String>) -> impl IntoView {
+    view! { <span class="row wrap users">{users.into_iter().map(|name| tag("agent", name)).collect_view()}</span> }
 }

@@ -7,8 +7,9 @@ use leptos::prelude::*;
 
 use crate::model::views::{Digest, DigestStep, Marked, align, word_diff};
 use crate::state::App;
-use crate::ui::widgets::figures::{clip, count, duration};
 use crate::ui::widgets::{Dialog, Form, Icon, Look, Paged, StatusTag, button, note, tag};
+use crate::words::figures::{clip, duration};
+use crate::words::t;
 
 /// Of a longer stretch with no difference, only the ends are shown.
 const SAME_CHARS: usize = 600;
@@ -28,16 +29,16 @@ pub fn Comparison() -> impl IntoView {
                     <b class="cut" dir="auto">
                         {clip(&first.prompt, 80)}
                     </b>
-                    <small>"Now press Compare on another run, in any session or recording."</small>
+                    <small>{t!(compare.pick_another)}</small>
                 </span>
-                {button("quiet", "Cancel", clear)}
+                {button("quiet", t!(common.cancel), clear)}
             </div>
         }
         .into_any(),
         [left, right, ..] => {
             let body = table([Arc::clone(left), Arc::clone(right)]);
             view! {
-                <Dialog title="Compare runs" form=Form::Full on_close=clear>
+                <Dialog title=t!(compare.compare_runs) form=Form::Full on_close=clear>
                     {body}
                 </Dialog>
             }
@@ -58,7 +59,7 @@ fn sides([left, right]: [AnyView; 2]) -> AnyView {
 
 fn table(runs: [Arc<Digest>; 2]) -> AnyView {
     let head = |(letter, run): (&'static str, &Digest)| {
-        let figures = [run.seconds.map(duration), run.tokens.map(|tokens| count(tokens as usize, "token"))];
+        let figures = [run.seconds.map(duration), run.tokens.map(|tokens| t!(counts.tokens, count = tokens))];
         view! {
             <div class="row wrap">
                 {tag("idle", letter)}<b class="cut">{run.name.clone()}</b><StatusTag look=Look::of_run(&run.status) />
@@ -75,28 +76,28 @@ fn table(runs: [Arc<Digest>; 2]) -> AnyView {
     let tokens = |run: &Digest| run.tokens.map(|tokens| tokens as f64);
     let changes = (
         change(left.seconds, right.seconds, duration),
-        change(tokens(&left), tokens(&right), |by| count(by as usize, "token")),
+        change(tokens(&left), tokens(&right), |by| t!(counts.tokens, count = by as usize)),
     );
     let heads =
         sides([head(("A", &left)), view! { <div class="row wrap">{head(("B", &right))}{changes}</div> }.into_any()]);
     let rows = align(&left.steps, &right.steps);
-    let no_steps = rows.is_empty().then(|| note("Neither run used a tool or a member."));
+    let no_steps = rows.is_empty().then(|| note(t!(compare.no_steps)));
     let rows = Memo::new(move |_| rows.clone());
     let row = move |at: [Option<usize>; 2]| step_row([0, 1].map(|side| runs[side].steps.get(at[side]?)));
     view! {
         <div class="comparison" tabindex="0">
             {heads}
-            <h3>"Prompt"</h3>
+            <h3>{t!(compare.prompt)}</h3>
             {sides(texts(&left.prompt, &right.prompt))}
-            {if_any("Attachments", &left.attachments, &right.attachments)}
-            {if_any("Thinking", &left.reasoning, &right.reasoning)}
-            <h3>"Steps"</h3>
+            {if_any(t!(common.attachments), &left.attachments, &right.attachments)}
+            {if_any(t!(common.thinking), &left.reasoning, &right.reasoning)}
+            <h3>{t!(common.steps)}</h3>
             {no_steps}
             <Paged items=rows page=15 item=row />
-            <h3>"Answer"</h3>
+            <h3>{t!(compare.answer)}</h3>
             {sides(texts(&left.answer, &right.answer))}
-            {if_any("Images and files", &left.files, &right.files)}
-            {if_any("Error", &left.error, &right.error)}
+            {if_any(t!(compare.images_and_files), &left.files, &right.files)}
+            {if_any(t!(compare.error), &left.error, &right.error)}
         </div>
     }
     .into_any()
@@ -120,9 +121,9 @@ fn step_row(steps: [Option<&DigestStep>; 2]) -> AnyView {
     };
     let state = match steps {
         [Some(left), Some(right)] if left == right => None,
-        [Some(_), Some(_)] => Some("Differs"),
-        [Some(_), None] => Some("Only in A"),
-        _ => Some("Only in B"),
+        [Some(_), Some(_)] => Some(t!(compare.differs)),
+        [Some(_), None] => Some(t!(compare.only_in_a)),
+        _ => Some(t!(compare.only_in_b)),
     };
     let cell = |step: Option<&DigestStep>, input: AnyView, output: AnyView| {
         let cell = |step: &DigestStep| {
@@ -152,8 +153,8 @@ fn texts(left: &str, right: &str) -> [AnyView; 2] {
     [marked(removed, false, is_long), marked(added, true, is_long)]
 }
 
-fn marked(pieces: Marked, is_added: bool, is_part: bool) -> AnyView {
-    let piece = |(differs, text): (bool, String)| match differs {
+fn marked(stretches: Marked, is_added: bool, is_part: bool) -> AnyView {
+    let stretch = |(differs, text): (bool, String)| match differs {
         true if is_added => view! { <ins>{text}</ins> }.into_any(),
         true => view! { <del>{text}</del> }.into_any(),
         false if text.len() > SAME_CHARS => {
@@ -161,17 +162,17 @@ fn marked(pieces: Marked, is_added: bool, is_part: bool) -> AnyView {
             let tail = text.floor_char_boundary(text.len() - SAME_CHARS / 4);
             view! {
                 {text[..head].to_owned()}
-                <small>" [… the same …] "</small>
+                <small>" "{t!(compare.the_same)}" "</small>
                 {text[tail..].to_owned()}
             }
             .into_any()
         }
         false => text.into_any(),
     };
-    let limit = is_part.then(|| view! { <small>" [Only 200 kB are shown, from the first difference.]"</small> });
+    let limit = is_part.then(|| view! { <small>" "{t!(compare.cut_short)}</small> });
     view! {
         <p class="verbatim" dir="auto">
-            {pieces.into_iter().map(piece).collect_view()}
+            {stretches.into_iter().map(stretch).collect_view()}
             {limit}
         </p>
     }

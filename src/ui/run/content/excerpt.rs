@@ -6,7 +6,8 @@ use crate::json::{JsonBuf, Shape};
 use crate::markdown::plain_text;
 use crate::model::{Part, PartId, PartKind, Tool, ToolState};
 use crate::state::Chat;
-use crate::ui::widgets::figures::clip;
+use crate::words::figures::clip;
+use crate::words::t;
 
 /// The end of a text, without its markup.
 pub fn latest_words(text: &str, bytes: usize) -> String {
@@ -35,7 +36,7 @@ pub fn one_line(value: &JsonBuf) -> String {
 pub fn call_line(tool: &Tool) -> String {
     let outcome = match &tool.state {
         ToolState::Done { result } => format!(" → {}", one_line(result)),
-        ToolState::Failed { .. } => " → failed".into(),
+        ToolState::Failed { .. } => format!(" → {}", t!(content.call_failed)),
         _ => String::new(),
     };
     format!("{}({}){outcome}", tool.name, clip(&one_line(&tool.args), 40))

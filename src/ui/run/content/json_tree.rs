@@ -5,8 +5,9 @@ use leptos::prelude::*;
 use super::PlainText;
 use crate::json::{JsonBuf, Shape};
 use crate::markdown::{Content, detect};
-use crate::ui::widgets::figures::{count, number};
 use crate::ui::widgets::{Chevron, aria};
+use crate::words::figures::number;
+use crate::words::t;
 
 const OPEN_DEPTH: usize = 2;
 const MAX_DEPTH: usize = 40;
@@ -56,8 +57,10 @@ fn node(key: Option<String>, value: JsonBuf, depth: usize) -> AnyView {
 fn branch(label: Option<AnyView>, value: &JsonBuf, depth: usize, is_in_string: bool) -> AnyView {
     let children = value.children();
     let total = children.len();
-    let (brackets, noun) = if value.json().shape() == Shape::Array { ("[ ]", "item") } else { ("{ }", "key") };
-    let summary = format!("{}{}", count(total, noun), if is_in_string { ", in a string" } else { "" });
+    let is_list = value.json().shape() == Shape::Array;
+    let (brackets, size) =
+        if is_list { ("[ ]", t!(counts.items, count = total)) } else { ("{ }", t!(counts.keys, count = total)) };
+    let summary = if is_in_string { t!(content.in_a_string, size) } else { size };
     let summary = view! {
         {label}
         <span class="json-word">{brackets}</span>
@@ -88,7 +91,7 @@ fn branch(label: Option<AnyView>, value: &JsonBuf, depth: usize, is_in_string: b
                 <For each=move || 0..shown.get() key=|at| *at children=child />
                 <Show when=move || shown.get() != total>
                     <button type="button" class="quiet" on:click=move |_| shown.set(total.min(shown.get() + PAGE))>
-                        {move || format!("Show more ({} left)", number((total - shown.get()) as u64))}
+                        {move || t!(content.show_more_left, left = number(total - shown.get()))}
                     </button>
                 </Show>
             </div>

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use super::Markdown;
 use crate::markdown::{Content, code_block, render};
 use crate::ui::widgets::aria;
+use crate::words::t;
 
 const SHORT_LINES: usize = 14;
 const SHORT_BYTES: usize = 1_500;
@@ -50,7 +51,7 @@ pub(super) fn LongText(text: String, kind: Content) -> impl IntoView {
                         aria-expanded=aria(move || is_whole.get())
                         on:click=move |_| is_whole.set(!is_whole.get())
                     >
-                        {move || if is_whole.get() { "Show less" } else { "Show all" }}
+                        {move || if is_whole.get() { t!(content.show_less) } else { t!(content.show_all) }}
                     </button>
                 }
             })}

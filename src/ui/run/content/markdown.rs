@@ -12,6 +12,7 @@ use crate::browser::markup::Markup;
 use crate::markdown::{Edit, Node, Patch, Stream};
 use crate::model::PartId;
 use crate::state::Chat;
+use crate::words::t;
 
 /// More than the time between two updates of streaming text.
 const CATCH_UP_MS: u32 = 60;
@@ -68,9 +69,9 @@ fn act_on(event: &MouseEvent) -> Option<()> {
     spawn_local(async move {
         // Pasted into a shell, a final line break would run the command.
         let is_copied = clipboard::copy(code.strip_suffix('\n').unwrap_or(&code).to_owned()).await;
-        button.set_text_content(Some(if is_copied { "Copied" } else { "Not copied" }));
+        button.set_text_content(Some(if is_copied { t!(common.copied) } else { t!(common.not_copied) }));
         Sleep::new(1_500).await;
-        button.set_text_content(Some("Copy"));
+        button.set_text_content(Some(t!(common.copy)));
     });
     Some(())
 }

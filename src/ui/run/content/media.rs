@@ -8,8 +8,9 @@ use crate::agno::media::{Media, MediaKind, MediaSource};
 use crate::browser::files::{ObjectUrl, download};
 use crate::markdown::{host_of, is_safe_link};
 use crate::state::SessionHandle;
-use crate::ui::widgets::figures::size;
 use crate::ui::widgets::{Icon, IconButton, Spinner};
+use crate::words::figures::size;
+use crate::words::t;
 
 /// An address for the bytes that lasts as long as the view that asks.
 fn address_of(bytes: &[u8], mime: &str) -> Option<String> {
@@ -71,7 +72,7 @@ pub fn MediaView(media: Media) -> impl IntoView {
             MediaSource::Url(url) if wants_remote.get() => url,
             _ => return None,
         };
-        let fail = move |_| trouble.set(Some("This browser cannot show it.".to_owned()));
+        let fail = move |_| trouble.set(Some(t!(content.cannot_be_shown).to_owned()));
         Some(match kind {
             MediaKind::Audio => {
                 view! { <audio controls src=src aria-label=name.get_value() on:error=fail></audio> }.into_any()
@@ -88,7 +89,7 @@ pub fn MediaView(media: Media) -> impl IntoView {
                 <small>{size(bytes.len())}</small>
                 <IconButton
                     icon=LuDownload
-                    label=format!("Download {}", name.get_value())
+                    label=t!(content.download_name, name = name.get_value())
                     on_click=move |_| download(&name.get_value(), &bytes)
                 />
             }
@@ -96,7 +97,7 @@ pub fn MediaView(media: Media) -> impl IntoView {
             // Its address could carry data out, so nothing is fetched unasked.
             MediaSource::Url(url) if is_safe_link(&url) => {
                 let host = host_of(&url).to_owned();
-                let load = format!("Load from {host}");
+                let load = t!(content.load_from, host);
                 view! {
                     <Show when=move || kind != MediaKind::File && !wants_remote.get()>
                         <button type="button" on:click=move |_| wants_remote.set(true)>
@@ -108,8 +109,8 @@ pub fn MediaView(media: Media) -> impl IntoView {
                         href=url
                         target="_blank"
                         rel="noopener noreferrer"
-                        aria-label=format!("Open on {host}")
-                        title=format!("Open on {host}")
+                        aria-label=t!(content.open_on, host)
+                        title=t!(content.open_on, host)
                     >
                         <Icon icon=LuExternalLink />
                     </a>
@@ -117,7 +118,7 @@ pub fn MediaView(media: Media) -> impl IntoView {
                 .into_any()
             }
             MediaSource::Stored(_) if SessionHandle::find().is_some() => Spinner().into_any(),
-            _ => view! { <small>"The server did not send its content"</small> }.into_any(),
+            _ => view! { <small>{t!(content.not_sent)}</small> }.into_any(),
         }
     };
     view! {

@@ -6,6 +6,7 @@ use super::JsonTree;
 use super::long_text::LongText;
 use crate::json::{JsonBuf, Shape};
 use crate::markdown::{Content, detect};
+use crate::words::t;
 
 #[component]
 pub fn ValueView(value: JsonBuf) -> impl IntoView {
@@ -20,7 +21,7 @@ pub fn TextView(text: String) -> impl IntoView {
     match detect(&text) {
         _ if text.is_empty() => view! {
             <p class="muted">
-                <i>"Empty text"</i>
+                <i>{t!(content.empty_text)}</i>
             </p>
         }
         .into_any(),

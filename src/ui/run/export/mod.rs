@@ -10,14 +10,8 @@ use crate::browser::files::{download, download_blob, gather};
 use crate::model::{Recorded, RunFile, TurnId};
 use crate::state::{Archive, Chat};
 use crate::ui::run::process::Directory;
-use crate::ui::widgets::figures::count;
 use crate::ui::widgets::{Attempt, Check, Control, Field, FormDialog, Intent};
-
-const FORMS: [(&str, &str); 3] = [
-    ("run", "This run, as a recording"),
-    ("session", "The whole session, as a recording"),
-    ("markdown", "The whole session, as Markdown"),
-];
+use crate::words::t;
 
 pub fn export_dialog(turn: TurnId, on_close: Callback<()>) -> AnyView {
     let chat = Chat::get();
@@ -34,14 +28,12 @@ pub fn export_dialog(turn: TurnId, on_close: Callback<()>) -> AnyView {
         let events: usize = recorded.iter().map(|turn| turn.log.borrow().entries().len()).sum();
         let stored = recorded.iter().filter(|turn| !turn.is_watched()).count();
         let lines = [
-            Some(format!(
-                "{}, with the answers, reasoning, and tools' arguments and results",
-                count(recorded.len(), "message")
-            )),
-            (!is_markdown.get()).then(|| "Session state, user id, and files that tools made".into()),
-            (!is_markdown.get() && events > 0).then(|| format!("{}, with arrival times", count(events, "event"))),
+            Some(t!(export.includes_messages, messages = t!(counts.messages, count = recorded.len()))),
+            (!is_markdown.get()).then(|| t!(export.includes_state).into()),
+            (!is_markdown.get() && events > 0)
+                .then(|| t!(export.includes_events, events = t!(counts.events, count = events))),
             (!is_markdown.get() && stored > 0)
-                .then(|| format!("The server's stored rows for {}", count(stored, "run"))),
+                .then(|| t!(export.includes_rows, runs = t!(counts.runs, count = stored))),
         ];
         lines.into_iter().flatten().map(|line| view! { <li>{line}</li> }).collect_view()
     };
@@ -69,12 +61,10 @@ pub fn export_dialog(turn: TurnId, on_close: Callback<()>) -> AnyView {
             let watched_before = watched();
             let blob = gather(file.write(included, &archive.token())).await.ok_or(ApiError::TooLarge)?;
             let refusal = match RunFile::check_size(blob.size()) {
-                Ok(()) if watched() < watched_before => {
-                    Some("Its events made way for newer ones just now. Save again.".into())
-                }
+                Ok(()) if watched() < watched_before => Some(t!(export.events_dropped).into()),
                 Ok(()) => (watched_before == 0 && file.turns.iter().all(|turn| turn.rows.is_empty()))
-                    .then(|| "The server has not stored this run, and its events are no longer kept here.".into()),
-                Err(why) => Some(format!("{why} Export single runs, or leave the attachments out.")),
+                    .then(|| t!(export.nothing_to_save).into()),
+                Err(why) => Some(t!(export.too_large, why)),
             };
             match refusal {
                 Some(why) => _ = attempt.mistakes.try_set(vec![(String::new(), why)]),
@@ -86,29 +76,39 @@ pub fn export_dialog(turn: TurnId, on_close: Callback<()>) -> AnyView {
             Ok(())
         });
     });
-    let forms = Control::Choice(FORMS.map(|(value, label)| (value.into(), label.into())).into());
+    let forms = [
+        ("run", t!(export.run_as_recording)),
+        ("session", t!(export.session_as_recording)),
+        ("markdown", t!(export.session_as_markdown)),
+    ];
+    let forms = Control::Choice(forms.map(|(value, label)| (value.into(), label.into())).into());
     view! {
-        <FormDialog title="Export".to_owned() action="Save" intent=Intent::Act attempt on_submit on_close>
-            <Field label="What to save" name="form" value=form control=forms />
+        <FormDialog
+            title=t!(export.export).to_owned()
+            action=t!(common.save)
+            intent=Intent::Act
+            attempt
+            on_submit
+            on_close
+        >
+            <Field label=t!(export.what_to_save) name="form" value=form control=forms />
             <div class="markdown export-contents">
-                <b>"The file includes"</b>
+                <b>{t!(export.the_file_includes)}</b>
                 <ul>{contents}</ul>
             </div>
             {move || {
                 (!is_markdown.get())
                     .then(|| {
                         view! {
-                            <Check label="Include system prompts" value=system_prompts />
-                            <Check label="Include attachments" value=attachments />
+                            <Check label=t!(export.include_system_prompts) value=system_prompts />
+                            <Check label=t!(export.include_attachments) value=attachments />
                             <Show when=move || system_prompts.get()>
-                                <small>
-                                    "Prompts are saved as the model saw them, with any dependencies, memories or knowledge that the server added."
-                                </small>
+                                <small>{t!(export.prompts_warning)}</small>
                             </Show>
                         }
                     })
             }}
-            <small>"It never includes your token."</small>
+            <small>{t!(export.never_the_token)}</small>
         </FormDialog>
     }
     .into_any()

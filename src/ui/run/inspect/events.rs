@@ -6,11 +6,12 @@ use std::rc::Rc;
 use leptos::prelude::*;
 
 use crate::json::JsonBuf;
-use crate::model::{EventFilter, EventLog, Recorded, RunId};
+use crate::model::{Entry, EventFilter, EventLog, Recorded, RunId};
 use crate::state::{Chat, MAX_LOG_MB};
 use crate::ui::run::content::{JsonTree, PlainText};
-use crate::ui::widgets::figures::{clip, count, number};
-use crate::ui::widgets::{Chevron, CopyButton, Folded, Paged, aria, note, search_box, tag, ticking_now};
+use crate::ui::widgets::{Chevron, CopyButton, FilterBar, Folded, Paged, aria, filter_choice, note, tag, ticking_now};
+use crate::words::figures::{clip, number};
+use crate::words::t;
 
 #[derive(Clone, Copy)]
 struct Log {
@@ -30,11 +31,7 @@ impl Log {
 pub fn view(run: RunId, recorded: Recorded) -> AnyView {
     let chat = Chat::get();
     let (turn, member) = chat.peek(|all| (all[run].turn, all[run].parent.map(|_| all[run].name.clone())));
-    let caveat = (!recorded.is_watched()).then(|| {
-        note(format!(
-            "These are the events that the server stored, with whole seconds and mostly without content deltas. The page keeps the last {MAX_LOG_MB} MB of those that it watches."
-        ))
-    });
+    let caveat = (!recorded.is_watched()).then(|| note(t!(inspect.stored_events, limit = MAX_LOG_MB)));
     let log = StoredValue::new_local(if recorded.is_watched() {
         recorded.log
     } else {
@@ -59,13 +56,17 @@ pub fn view(run: RunId, recorded: Recorded) -> AnyView {
         Memo::new(move |_| log.read(|log| Some(distinct(log.speakers().iter().map(|speaker| speaker.name.as_str())))));
     view! {
         {caveat}
-        <div class="row wrap toolbar">
-            {search_box("Search events", "Search events", words)} {choice("Kind", "All kinds", kinds, kind)}
-            {choice("Agent", "All agents", agents, agent)}
+        <FilterBar label=t!(inspect.search_events) typed=words>
+            {filter_choice(t!(common.kind), t!(inspect.all_kinds), kinds, kind)}
+            {filter_choice(t!(inspect.agent), t!(inspect.all_agents), agents, agent)}
             <small>
-                {move || format!("{} of {}", count(groups.with(Vec::len), "row"), count(length.get(), "event"))}
+                {move || {
+                    t!(
+                        common.part_of_whole, part = t!(counts.rows, count = groups.with(Vec::len)), whole = t!(counts.events, count = length.get())
+                    )
+                }}
             </small>
-        </div>
+        </FilterBar>
         <div class="events">
             <Paged items=groups page=60 item=move |at| group_view(log, at) />
         </div>
@@ -73,29 +74,19 @@ pub fn view(run: RunId, recorded: Recorded) -> AnyView {
     .into_any()
 }
 
-fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let mut found: Vec<String> = Vec::new();
+/// Each name once, with its label.
+fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<(String, String)> {
+    let mut found: Vec<(String, String)> = Vec::new();
     for name in names.filter(|name| !name.is_empty()) {
-        found.extend(found.iter().all(|known| known != name).then(|| name.into()));
+        if found.iter().all(|(known, _)| known != name) {
+            found.push((name.into(), label(name)));
+        }
     }
     found
 }
 
-fn choice(label: &'static str, all: &'static str, options: Memo<Vec<String>>, chosen: RwSignal<String>) -> AnyView {
-    let option = move |name: String| {
-        view! {
-            <option selected=name == chosen.get_untracked() value=name.clone()>
-                {name.clone()}
-            </option>
-        }
-    };
-    view! {
-        <select aria-label=label on:change=move |event| chosen.set(event_target_value(&event))>
-            <option value="">{all}</option>
-            {move || options.get().into_iter().map(option).collect_view()}
-        </select>
-    }
-    .into_any()
+fn label(name: &str) -> String {
+    if name == Entry::ANSWER { t!(inspect.your_answer).into() } else { name.into() }
 }
 
 fn group_view(log: Log, at: usize) -> AnyView {
@@ -108,7 +99,7 @@ fn group_view(log: Log, at: usize) -> AnyView {
     }
     let words = move || log.read(|log| Some(clip(log.groups().get(at)?.text.as_ref()?, 160)));
     let about = view! {
-        {move || tag("idle", format!("×{}", number(entries.with(Vec::len) as u64)))}
+        {move || tag("idle", format!("×{}", number(entries.with(Vec::len))))}
         <small class="by">{speaker}</small>
         <span class="cut muted">{words}</span>
     };
@@ -127,12 +118,12 @@ fn group_view(log: Log, at: usize) -> AnyView {
 fn row(log: Log, entry: u32, about: AnyView, inside: Option<Callback<(), AnyView>>) -> AnyView {
     let data = move || untrack(|| log.read(|log| Some(log.entries().get(entry as usize)?.1.data().to_owned())));
     let (at, name) =
-        untrack(|| log.read(|log| log.entries().get(entry as usize).map(|(at, entry)| (*at, entry.name().to_owned()))));
+        untrack(|| log.read(|log| log.entries().get(entry as usize).map(|(at, entry)| (*at, label(entry.name())))));
     let open = RwSignal::new(false);
     let body = move || match inside {
         Some(inside) => inside.run(()),
         None => view! {
-            <CopyButton label="Copy event" text=data />
+            <CopyButton label=t!(inspect.copy_event) text=data />
             <JsonTree value=JsonBuf::parse(&data()).unwrap_or_default() />
         }
         .into_any(),
@@ -146,7 +137,7 @@ fn row(log: Log, entry: u32, about: AnyView, inside: Option<Callback<(), AnyView
                 on:click=move |_| open.set(!open.get())
             >
                 <Chevron />
-                <small class="run-time">{format!("+{} ms", number((at - log.start) as u64))}</small>
+                <small class="run-time">{t!(inspect.ms_since_start, value = number((at - log.start) as u64))}</small>
                 <code>{name}</code>
                 {about}
             </button>

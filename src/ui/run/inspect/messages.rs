@@ -8,8 +8,9 @@ use crate::agno::inspect::{Message, ModelCall, model_calls};
 use crate::model::{Recorded, RunId, Status};
 use crate::state::Chat;
 use crate::ui::run::content::PlainText;
-use crate::ui::widgets::figures::{duration, number};
 use crate::ui::widgets::{CopyButton, Paged, note, tag};
+use crate::words::figures::{duration, number};
+use crate::words::t;
 
 pub fn view(run: RunId, recorded: &Recorded, has_history: bool) -> AnyView {
     let (run_id, status, is_workflow) =
@@ -17,21 +18,20 @@ pub fn view(run: RunId, recorded: &Recorded, has_history: bool) -> AnyView {
     let calls = with_sources(recorded, |sources| model_calls(sources, &run_id));
     if calls.is_empty() {
         return note(match status {
-            _ if is_workflow => "A workflow calls no model itself. Open the card of an agent in it, and inspect that.",
-            Status::Queued | Status::Running => "The server stores a run's messages when it ends or pauses.",
-            Status::Failed(_) => "The server did not store the messages of this failed run.",
+            _ if is_workflow => t!(inspect.workflow_has_no_model),
+            Status::Queued | Status::Running => t!(inspect.not_stored_yet),
+            Status::Failed(_) => t!(inspect.failed_run_not_stored),
             _ => {
-                "No messages are stored for this run. A recording has them only if it includes system prompts, and an agent only if it has a database."
+                t!(inspect.no_messages_are_stored)
             }
         });
     }
     let has = |test: fn(&Message) -> bool| calls.iter().flat_map(|call| &call.added).any(test);
     let caveats = [
-        Some("Each call also saw all the messages above it. The server does not store the tools' definitions."),
-        (has_history && !has(|one| one.is_history)).then_some(
-            "Nor did it store any messages from earlier turns that it added; store_history_messages=True does.",
-        ),
-        (!has(|one| matches!(one.role.as_str(), "system" | "developer"))).then_some("No system prompt is stored."),
+        Some(t!(inspect.calls_saw_all_above)),
+        (has_history && !has(|one| one.is_history)).then_some(t!(inspect.history_not_stored)),
+        (!has(|one| matches!(one.role.as_str(), "system" | "developer")))
+            .then_some(t!(inspect.no_system_prompt_is_stored)),
     ];
     let caveats = note(caveats.into_iter().flatten().collect::<Vec<_>>().join(" "));
     let total = calls.len();
@@ -43,15 +43,15 @@ pub fn view(run: RunId, recorded: &Recorded, has_history: bool) -> AnyView {
     .into_any()
 }
 
-fn call_view(count: usize, ModelCall { added, reply }: ModelCall) -> AnyView {
+fn call_view(number_in_run: usize, ModelCall { added, reply }: ModelCall) -> AnyView {
     let metrics = reply.as_ref().map(|reply| reply.metrics).unwrap_or_default();
     let figures = [
-        metrics.input_tokens.map(|tokens| format!("{} tokens in", number(tokens))),
-        metrics.output_tokens.map(|tokens| format!("{} out", number(tokens))),
-        metrics.first_token_seconds.map(|seconds| format!("first token {}", duration(seconds))),
-        reply.is_none().then(|| "No reply is stored".into()),
+        metrics.input_tokens.map(|tokens| t!(inspect.tokens_in, tokens = number(tokens))),
+        metrics.output_tokens.map(|tokens| t!(inspect.tokens_out, tokens = number(tokens))),
+        metrics.first_token_seconds.map(|seconds| t!(common.first_token, time = duration(seconds))),
+        reply.is_none().then(|| t!(inspect.no_reply_is_stored).into()),
     ];
-    let title = format!("Model call {count}");
+    let title = t!(inspect.model_call, number = number_in_run);
     let total = added.len();
     let item = move |at: usize| message_view(added[at].clone(), false);
     view! {
@@ -83,10 +83,10 @@ fn message_view(message: Message, is_reply: bool) -> AnyView {
     view! {
         <div class="message">
             <div class="row wrap">
-                {if is_reply { tag("team", "reply") } else { tag("idle", role) }}
-                {is_history.then(|| tag("input", "from history"))}
+                {if is_reply { tag("team", t!(inspect.reply_tag)) } else { tag("idle", role) }}
+                {is_history.then(|| tag("input", t!(inspect.from_history)))}
                 {media.into_iter().map(|name| tag("idle", name)).collect_view()} <span class="end">
-                    <CopyButton label="Copy message" text=move || copied.clone() />
+                    <CopyButton label=t!(inspect.copy_message) text=move || copied.clone() />
                 </span>
             </div>
             {plain("muted", reasoning)}

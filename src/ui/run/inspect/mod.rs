@@ -12,6 +12,7 @@ use crate::model::RunId;
 use crate::state::{Archive, Chat, Read};
 use crate::ui::run::process::Directory;
 use crate::ui::widgets::{Dialog, Form, Tabs, not_loaded};
+use crate::words::t;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
@@ -50,18 +51,18 @@ pub fn inspector(run: RunId, on_close: Callback<()>) -> AnyView {
         match tab {
             Tab::Request => request::view(archive.get_value().request(turn)),
             Tab::Events if at_hand.is_watched() => events::view(run, at_hand),
-            _ => (not_loaded(stored, "Reading what the server stored"), from_stored).into_any(),
+            _ => (not_loaded(stored, t!(inspect.reading_what_the_server_stored)), from_stored).into_any(),
         }
     };
     let chosen = RwSignal::new(if is_active.get_untracked() { Tab::Events } else { Tab::Model });
     let tabs = vec![
-        (Tab::Model, "What the model saw"),
-        (Tab::Events, "Events"),
-        (Tab::State, "State"),
-        (Tab::Request, "Request"),
+        (Tab::Model, t!(inspect.what_the_model_saw)),
+        (Tab::Events, t!(inspect.events)),
+        (Tab::State, t!(inspect.state)),
+        (Tab::Request, t!(inspect.request)),
     ];
     view! {
-        <Dialog title=format!("Inspect {name}") form=Form::Full on_close>
+        <Dialog title=t!(inspect.inspect_name, name) form=Form::Full on_close>
             <Tabs tabs chosen on_choose=move |tab| chosen.set(tab) count=|_: Tab| 0_usize panel />
         </Dialog>
     }

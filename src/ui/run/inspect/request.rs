@@ -7,13 +7,14 @@ use crate::agno::snippet::{self, TOKEN_VARIABLE};
 use crate::state::Request;
 use crate::ui::run::content::PlainText;
 use crate::ui::widgets::{CopyButton, note};
+use crate::words::t;
 
 pub fn view(Request { server, call, is_exact }: Request) -> AnyView {
     let has_files = matches!(&call.body, Body::Form { files, .. } if !files.is_empty());
     let notes = [
-        Some(format!("Each sends the message again, and reads the token from {TOKEN_VARIABLE}.")),
-        has_files.then(|| "Run it in a folder that holds the attached files.".into()),
-        (!is_exact).then(|| "This request was not sent from this page, so its run options are not known.".into()),
+        Some(t!(inspect.sends_again, variable = TOKEN_VARIABLE)),
+        has_files.then(|| t!(inspect.needs_files).into()),
+        (!is_exact).then(|| t!(inspect.options_unknown).into()),
     ];
     let section = |(title, text): (&'static str, String)| {
         let copied = text.clone();
@@ -22,7 +23,7 @@ pub fn view(Request { server, call, is_exact }: Request) -> AnyView {
                 <div class="row">
                     <b>{title}</b>
                     <span class="end">
-                        <CopyButton label=format!("Copy as {title}") text=move || copied.clone() />
+                        <CopyButton label=t!(inspect.copy_as, title) text=move || copied.clone() />
                     </span>
                 </div>
                 <div class="mono">

@@ -9,6 +9,7 @@ use crate::model::{Recorded, TurnId};
 use crate::state::Chat;
 use crate::ui::run::content::{JsonTree, PlainText};
 use crate::ui::widgets::{note, tag};
+use crate::words::t;
 
 /// `recorded` has `turn`, and then `earlier`.
 pub fn view(turn: TurnId, earlier: Option<TurnId>, recorded: &[Recorded]) -> AnyView {
@@ -17,26 +18,24 @@ pub fn view(turn: TurnId, earlier: Option<TurnId>, recorded: &[Recorded]) -> Any
         with_sources(recorded, |sources| state_after(sources, &run_id))
     };
     let Some(after) = state_of(turn, &recorded[0]) else {
-        return note(
-            "The server reported no session state for this run. It does so when an agent or a team completes.",
-        );
+        return note(t!(inspect.no_state));
     };
     let before = earlier.zip(recorded.get(1)).map(|(turn, recorded)| state_of(turn, recorded));
     let basis = match before {
-        Some(Some(_)) => "Compared with the end of the run before.",
-        Some(None) => "The run before reported no state, so every key counts as added.",
-        None => "This is the first run, so defaults from the server's code count as added too.",
+        Some(Some(_)) => t!(inspect.compared_with_run_before),
+        Some(None) => t!(inspect.no_state_before),
+        None => t!(inspect.first_run),
     };
     let changes = state_changes(before.flatten().as_ref().map_or(Json::EMPTY, JsonBuf::json), after.json());
-    let unchanged = changes.is_empty().then(|| note("This run changed nothing."));
+    let unchanged = changes.is_empty().then(|| note(t!(inspect.this_run_changed_nothing)));
     view! {
-        <h3>"Changed by this run"</h3>
+        <h3>{t!(inspect.changed_by_this_run)}</h3>
         <small>{basis}</small>
         {unchanged}
-        <ul class="task-list" aria-label="Changes">
+        <ul class="task-list" aria-label=t!(inspect.changes)>
             {changes.into_iter().map(change_view).collect_view()}
         </ul>
-        <h3>"State after this run"</h3>
+        <h3>{t!(inspect.state_after_this_run)}</h3>
         <div class="box">
             <JsonTree value=after />
         </div>
@@ -46,9 +45,9 @@ pub fn view(turn: TurnId, earlier: Option<TurnId>, recorded: &[Recorded]) -> Any
 
 fn change_view((key, before, after): StateChange) -> AnyView {
     let kind = match (&before, &after) {
-        (None, _) => tag("done", "Added"),
-        (_, None) => tag("failed", "Removed"),
-        _ => tag("input", "Changed"),
+        (None, _) => tag("done", t!(inspect.added)),
+        (_, None) => tag("failed", t!(inspect.removed)),
+        _ => tag("input", t!(inspect.changed)),
     };
     let values: Vec<_> = [&before, &after].into_iter().flatten().map(|value| value.json().raw()).collect();
     view! {

@@ -11,27 +11,26 @@ use crate::state::{Chat, Focus};
 use crate::ui::run::content::excerpt::{first_words, one_line};
 use crate::ui::run::content::{Markdown, MediaView, TextView, Thumbnail, ValueView};
 use crate::ui::run::process::RunName;
-use crate::ui::widgets::figures::{clip, size};
 use crate::ui::widgets::{CopyButton, Dialog, Form, Icon, IconButton, Paged, note};
+use crate::words::figures::{clip, size};
+use crate::words::t;
 
 #[component]
 pub fn ArtifactList(artifacts: Memo<Vec<Artifact>>) -> impl IntoView {
     view! {
         <Paged items=artifacts page=20 item=|artifact| view! { <ArtifactCard artifact /> }.into_any() />
-        <Show when=move || {
-            artifacts.with(Vec::is_empty)
-        }>{note("Tool results, replies, files, images and sources appear here.")}</Show>
+        <Show when=move || { artifacts.with(Vec::is_empty) }>{note(t!(panel.no_artifacts_yet))}</Show>
     }
 }
 
 fn describe(kind: ArtifactKind) -> (&'static str, icondata_core::Icon) {
     match kind {
-        ArtifactKind::Text => ("Text", LuType),
-        ArtifactKind::Markdown => ("Markdown", LuFileText),
+        ArtifactKind::Text => (t!(panel.text), LuType),
+        ArtifactKind::Markdown => (t!(panel.markdown), LuFileText),
         ArtifactKind::Json => ("JSON", LuBraces),
-        ArtifactKind::File => ("File", LuFile),
-        ArtifactKind::Image => ("Image", LuImage),
-        ArtifactKind::Link => ("Link", LuLink),
+        ArtifactKind::File => (t!(panel.file), LuFile),
+        ArtifactKind::Image => (t!(panel.image), LuImage),
+        ArtifactKind::Link => (t!(panel.link), LuLink),
     }
 }
 
@@ -51,13 +50,13 @@ fn ArtifactCard(artifact: Artifact) -> impl IntoView {
     view! {
         <article class="artifact" aria-label=title.get_value()>
             <button type="button" class="artifact-body" aria-haspopup="dialog" on:click=move |_| is_large.set(true)>
-                <span class="hidden">"Open "</span>
+                <span class="hidden">{t!(panel.open)}" "</span>
                 <span class="row">
                     <Icon icon />
                     <b class="cut">{title.get_value()}</b>
                     <small>{label}</small>
                     <Show when=move || is_incomplete.get()>
-                        <span class="tag input end">"Incomplete"</span>
+                        <span class="tag input end">{t!(panel.incomplete)}</span>
                     </Show>
                 </span>
                 {preview}
@@ -66,7 +65,7 @@ fn ArtifactCard(artifact: Artifact) -> impl IntoView {
                 <button
                     type="button"
                     class="quiet producer"
-                    title="Go to its step"
+                    title=t!(panel.go_to_its_step)
                     on:click=move |_| focus.go_to(artifact.producer, artifact.part())
                 >
                     <Icon icon=LuLocateFixed />
@@ -117,8 +116,8 @@ fn preview(kind: ArtifactKind, body: &Body) -> AnyView {
 }
 
 fn actions(kind: ArtifactKind, body: &Body, title: &str) -> AnyView {
-    let copy = |text: Callback<(), String>| view! { <CopyButton label=format!("Copy {title}") text /> };
-    let save = |save: Callback<()>| view! { <IconButton icon=LuDownload label=format!("Download {title}") on_click=move |_| save.run(()) /> };
+    let copy = |text: Callback<(), String>| view! { <CopyButton label=t!(panel.copy_title, title) text /> };
+    let save = |save: Callback<()>| view! { <IconButton icon=LuDownload label=t!(panel.download_title, title) on_click=move |_| save.run(()) /> };
     match body.clone() {
         Body::Value(value) => {
             let copied = value.clone();

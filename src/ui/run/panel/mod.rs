@@ -20,6 +20,7 @@ use crate::state::{App, Chat, Focus, PanelTab};
 use crate::ui::run::process::{ProcessList, process_count};
 use crate::ui::run::turn::provide_nested_views;
 use crate::ui::widgets::{Dialog, Form, Icon, Resizer, Tabs, note};
+use crate::words::t;
 
 /// Below this there is no room for three columns. `style/panel.css` has the same figure.
 const NARROW: &str = "(max-width: 1100px)";
@@ -39,11 +40,11 @@ pub fn Panel() -> impl IntoView {
         <Show when=move || !is_narrow.get() && !settings.panel_collapsed.get()>
             <aside
                 class="panel"
-                aria-label="Run details"
+                aria-label=t!(common.run_details)
                 style:width=move || format!("{}px", settings.panel_width.get().unwrap_or(USUAL_WIDTH))
             >
                 <Resizer
-                    label="Width of the run details"
+                    label=t!(panel.width_of_the_run_details)
                     width=settings.panel_width
                     usual=USUAL_WIDTH
                     limits=300..=720
@@ -70,7 +71,7 @@ pub fn Sheet() -> impl IntoView {
     Effect::new(move || _ = focus.destination.get().map(|_| open.set(false)));
     let label = move || {
         let count = process_count(turn.get()?);
-        Some(move || format!("Process ({})", count.get()))
+        Some(move || t!(panel.process_counted, cards = count.get()))
     };
     view! {
         <Show when=move || turn.get().is_some()>
@@ -79,7 +80,7 @@ pub fn Sheet() -> impl IntoView {
                 {label}
             </button>
             <Show when=move || open.get()>
-                <Dialog title="Run details" form=Form::Sheet on_close=move || open.set(false)>
+                <Dialog title=t!(common.run_details) form=Form::Sheet on_close=move || open.set(false)>
                     <Views
                         tabs=vec![PanelTab::Process, PanelTab::Results, PanelTab::Timeline]
                         chosen
@@ -107,15 +108,15 @@ fn Views(
     let panel = move |tab| {
         let view = move || match tab {
             _ if has_turns.get() => TAB_VIEW.get().map(|view| view(tab, turn)).into_any(),
-            PanelTab::Timeline => note("Each run's steps will appear here, with where its time went."),
-            _ => note("Each run's summary will appear here, with what it produced."),
+            PanelTab::Timeline => note(t!(panel.no_timeline_yet)),
+            _ => note(t!(panel.no_results_yet)),
         };
         view.into_any()
     };
     let name = |tab| match tab {
-        PanelTab::Process => (tab, "Process"),
-        PanelTab::Results => (tab, "Results"),
-        PanelTab::Timeline => (tab, "Timeline"),
+        PanelTab::Process => (tab, t!(panel.process)),
+        PanelTab::Results => (tab, t!(panel.results)),
+        PanelTab::Timeline => (tab, t!(panel.timeline)),
     };
     view! { <Tabs tabs=tabs.into_iter().map(name).collect() chosen on_choose count panel /> }
 }

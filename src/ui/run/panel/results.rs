@@ -9,8 +9,9 @@ use crate::model::TurnId;
 use crate::model::views::Artifact;
 use crate::state::{Chat, Focus, Scope};
 use crate::ui::run::process::{Directory, RunName};
-use crate::ui::widgets::figures::clip;
 use crate::ui::widgets::{IconButton, aria};
+use crate::words::figures::clip;
+use crate::words::t;
 
 #[component]
 pub fn Results(turn: Memo<Option<TurnId>>) -> impl IntoView {
@@ -49,7 +50,7 @@ fn RunResults(turn: TurnId) -> impl IntoView {
     view! {
         <Filters turn />
         {move || view! { <RunSummary run=subject.get() /> }}
-        <h3>"Artifacts"</h3>
+        <h3>{t!(common.artifacts)}</h3>
         <ArtifactList artifacts />
     }
 }
@@ -72,9 +73,11 @@ fn RunPicker(turn: Memo<Option<TurnId>>) -> impl IntoView {
                 <b class="cut" dir="auto">
                     {move || turn.get().map(|turn| chat.peek(|all| clip(&all[turn].prompt, 120)))}
                 </b>
-                <small>{move || format!("Run {} of {}", place.get().0 + 1, place.get().1)}</small>
+                <small>{move || t!(panel.run_of_total, number = place.get().0 + 1, total = place.get().1)}</small>
             </span>
-            <span class="end row">{step(LuChevronLeft, "Earlier run", -1)} {step(LuChevronRight, "Later run", 1)}</span>
+            <span class="end row">
+                {step(LuChevronLeft, t!(panel.earlier_run), -1)} {step(LuChevronRight, t!(panel.later_run), 1)}
+            </span>
         </div>
     }
 }
@@ -106,14 +109,14 @@ fn Filters(turn: TurnId) -> impl IntoView {
         }
     };
     view! {
-        <div class="filters" role="group" aria-label="Filters">
-            {chip(Scope::All, "All".into_any())}
+        <div class="filters" role="group" aria-label=t!(panel.filters)>
+            {chip(Scope::All, t!(common.all).into_any())}
             <For
                 each=move || agents.get()
                 key=|run| *run
                 children=move |run| chip(Scope::Agent(run), view! { <RunName run /> }.into_any())
             />
-            <Show when=move || has_mcp.get()>{chip(Scope::Mcp(None), "MCP outputs".into_any())}</Show>
+            <Show when=move || has_mcp.get()>{chip(Scope::Mcp(None), t!(panel.mcp_outputs).into_any())}</Show>
         </div>
     }
 }

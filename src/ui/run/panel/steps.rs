@@ -4,15 +4,16 @@ use icondata_lu::{LuBrain, LuCornerDownRight, LuFlag, LuHand, LuMessageSquare, L
 use leptos::prelude::*;
 
 use crate::agno::pause::Subject;
-use crate::browser::clock::time_of_day;
 use crate::model::views::{Row, RowKind};
 use crate::model::{PartId, PartKind, RunId, Status};
 use crate::state::{Chat, Focus};
 use crate::ui::run::content::excerpt::opening_words;
 use crate::ui::run::content::{GrowingMarkdown, JsonTree};
 use crate::ui::run::process::RunName;
-use crate::ui::widgets::figures::{offset, whole_seconds};
 use crate::ui::widgets::{Chevron, Folded, Icon, Look, Paged, StatusIcon, aria};
+use crate::words::dates::time_of_day;
+use crate::words::figures::{offset, whole_seconds};
+use crate::words::t;
 
 #[component]
 pub fn Steps(run: RunId) -> impl IntoView {
@@ -51,7 +52,7 @@ fn Step(top: RunId, first: Row, row: Memo<Option<Row>>) -> impl IntoView {
         })
     };
     let (icon, label) = match kind {
-        RowKind::Started => (LuPlay, "Run started".into_any()),
+        RowKind::Started => (LuPlay, t!(common.run_started).into_any()),
         RowKind::Thinking(_) => {
             let repeats = move || {
                 row.get()
@@ -61,7 +62,7 @@ fn Step(top: RunId, first: Row, row: Memo<Option<Row>>) -> impl IntoView {
             (
                 LuBrain,
                 view! {
-                    <span>"Thinking"</span>
+                    <span>{t!(common.thinking)}</span>
                     {repeats}
                     {by()}
                 }
@@ -132,7 +133,7 @@ fn Step(top: RunId, first: Row, row: Memo<Option<Row>>) -> impl IntoView {
                         <button
                             type="button"
                             class="expand"
-                            aria-label="Whole message"
+                            aria-label=t!(panel.whole_message)
                             aria-expanded=aria(move || open.get())
                             on:click=move |_| open.set(!open.get())
                         >
@@ -159,8 +160,8 @@ fn asking(chat: Chat, part: PartId) -> String {
             Subject::Step { name, .. } => name.as_str(),
         });
         match names.collect::<Vec<_>>().join(", ") {
-            names if names.is_empty() => "Paused for input".into(),
-            names => format!("Paused for {names}"),
+            names if names.is_empty() => t!(panel.paused_for_input).into(),
+            names => t!(panel.paused_for, names),
         }
     })
 }

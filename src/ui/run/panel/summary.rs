@@ -8,27 +8,16 @@ use crate::state::{Chat, Focus};
 use crate::ui::run::content::excerpt::opening_words;
 use crate::ui::run::process::{RunFace, RunName};
 use crate::ui::run::turn::error_text;
-use crate::ui::widgets::figures::{clip, count};
 use crate::ui::widgets::{Look, Paged, RunTime, StatusIcon, StatusTag};
+use crate::words::figures::{clip, dollars, tokens_used};
+use crate::words::t;
 
 const MAX_ISSUES: usize = 20;
 
 /// Tokens and cost, each after a dot.
 pub fn usage(summary: &Summary) -> String {
-    let cost = summary.cost.map(|cost| {
-        let hundredths_of_cents = (cost * 10_000.0).round() as u64;
-        format!("${}.{:04}", hundredths_of_cents / 10_000, hundredths_of_cents % 10_000)
-    });
-    [
-        summary
-            .tokens
-            .map(|tokens| count(tokens as usize, "token") + if summary.members.is_empty() { "" } else { " in all" }),
-        cost,
-    ]
-    .into_iter()
-    .flatten()
-    .map(|fact| format!(" · {fact}"))
-    .collect()
+    let tokens = summary.tokens.map(|tokens| tokens_used(tokens, !summary.members.is_empty()));
+    [tokens, summary.cost.map(dollars)].into_iter().flatten().map(|fact| format!(" · {fact}")).collect()
 }
 
 #[component]
@@ -63,7 +52,7 @@ pub fn RunSummary(run: RunId) -> impl IntoView {
         let look = if is_error {
             Look::of_run(&Status::Failed(String::new()))
         } else {
-            Look::of_run(&Status::Interrupted).called("Warning")
+            Look::of_run(&Status::Interrupted).called(t!(panel.warning))
         };
         view! {
             <button type="button" class="line issue" on:click=move |_| focus.go_to(run, part)>
@@ -86,7 +75,7 @@ pub fn RunSummary(run: RunId) -> impl IntoView {
         let part = part?;
         let words = opening_words(chat, part, 420);
         Some(view! {
-            <h3>{if is_final { "Conclusion" } else { "Latest" }}</h3>
+            <h3>{if is_final { t!(panel.conclusion) } else { t!(panel.latest) }}</h3>
             <button type="button" class="line" on:click=move |_| focus.go_to(run, Some(part))>
                 <span class="clamp conclusion" dir="auto">
                     {words}
@@ -95,7 +84,7 @@ pub fn RunSummary(run: RunId) -> impl IntoView {
         })
     };
     view! {
-        <section class="box run-summary" aria-label="Summary">
+        <section class="box run-summary" aria-label=t!(panel.summary)>
             <div class="row">
                 <RunFace run />
                 <span class="lines-2">
@@ -113,17 +102,17 @@ pub fn RunSummary(run: RunId) -> impl IntoView {
             </div>
             {conclusion}
             <Show when=move || !members.with(Vec::is_empty)>
-                <h3>"Members and steps"</h3>
+                <h3>{t!(panel.members_and_steps)}</h3>
                 <Paged items=members page=12 item=member />
             </Show>
             <Show when=move || !issues.with(Vec::is_empty)>
-                <h3>"Errors and warnings"</h3>
+                <h3>{t!(panel.errors_and_warnings)}</h3>
                 {move || issues.get().into_iter().take(MAX_ISSUES).map(issue).collect_view()}
                 {move || {
                     issues
                         .with(Vec::len)
                         .checked_sub(MAX_ISSUES + 1)
-                        .map(|over| view! { <small>{format!("And {} more, in the timeline.", over + 1)}</small> })
+                        .map(|over| view! { <small>{t!(panel.and_more_in_the_timeline, rest = over + 1)}</small> })
                 }}
             </Show>
         </section>

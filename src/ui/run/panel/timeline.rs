@@ -8,8 +8,9 @@ use super::waterfall::WaterfallView;
 use crate::model::{RunId, TurnId};
 use crate::state::{Chat, Focus, Scope};
 use crate::ui::run::process::{Directory, RunName};
-use crate::ui::widgets::figures::clip;
 use crate::ui::widgets::{Chevron, Folded, Look, Paged, RunTime, StatusTag, aria};
+use crate::words::figures::clip;
+use crate::words::t;
 
 #[component]
 pub fn Timeline() -> impl IntoView {
@@ -34,7 +35,7 @@ fn RunTimeline(turn: TurnId, run: RunId, open: RwSignal<bool>) -> impl IntoView 
     let prompt = chat.peek(|all| clip(&all[turn].prompt, 120));
     let about = Memo::new(move |_| {
         chat.run(run, |run| {
-            let kind = || run.entity().map(|entity| entity.kind.name().to_owned()).unwrap_or_default();
+            let kind = || run.entity().map(|entity| entity.kind.word().to_owned()).unwrap_or_default();
             format!("{} · {}", directory.name(run), directory.mode(run).unwrap_or_else(kind))
         })
     });
@@ -87,7 +88,7 @@ fn Inside(turn: TurnId, run: RunId) -> impl IntoView {
             </span>
             {move || {
                 chat.turn(turn, |turn| turn.coarse)
-                    .then(|| view! { <span class="end">"Times are to the second"</span> })
+                    .then(|| view! { <span class="end">{t!(panel.times_are_to_the_second)}</span> })
             }}
         </small>
     }

@@ -7,14 +7,19 @@ use crate::model::{RunId, Status, TurnId};
 use crate::state::Chat;
 use crate::ui::run::process::Directory;
 use crate::ui::widgets::ticking_now;
+use crate::words::t;
 
-const KINDS: [(BarKind, &str, &str); 5] = [
-    (BarKind::Model, "unread", "Model"),
-    (BarKind::Tool, "agent", "Tool"),
-    (BarKind::Mcp, "mcp", "MCP"),
-    (BarKind::Waiting, "input", "Waiting for you"),
-    (BarKind::Failed, "failed", "Failed"),
-];
+/// Each with its class and its name.
+fn kinds() -> [(BarKind, &'static str, &'static str); 5] {
+    [
+        (BarKind::Model, "unread", t!(common.model)),
+        (BarKind::Tool, "agent", t!(common.tool)),
+        (BarKind::Mcp, "mcp", "MCP"),
+        (BarKind::Waiting, "input", t!(panel.waiting_for_you)),
+        (BarKind::Failed, "failed", t!(panel.failed)),
+    ]
+}
+
 #[component]
 pub fn WaterfallView(turn: TurnId) -> impl IntoView {
     let chat = Chat::get();
@@ -42,7 +47,7 @@ pub fn WaterfallView(turn: TurnId) -> impl IntoView {
     let used = Memo::new(move |_| {
         let is_used =
             |kind| waterfall.with(|all| all.lanes.iter().flat_map(|(_, bars)| bars).any(|bar| bar.kind == kind));
-        KINDS.into_iter().filter(|(kind, ..)| is_used(*kind)).collect::<Vec<_>>()
+        kinds().into_iter().filter(|(kind, ..)| is_used(*kind)).collect::<Vec<_>>()
     });
     let key = |(_, class, name): (BarKind, &'static str, &'static str)| {
         view! {
@@ -53,14 +58,14 @@ pub fn WaterfallView(turn: TurnId) -> impl IntoView {
         }
     };
     view! {
-        <div class="waterfall" role="img" aria-label="Waterfall of the run. The steps below give the same times.">
+        <div class="waterfall" role="img" aria-label=t!(panel.waterfall)>
             <span class="cut lane-names">{names}</span>
             <svg
                 viewBox=move || format!("0 0 {STEPS} {}", lanes.with(Vec::len).max(1) * LANE_HEIGHT)
                 preserveAspectRatio="none"
             >
                 {bars(BarKind::Run, "whole")}
-                {KINDS.map(|(kind, class, _)| bars(kind, class))}
+                {kinds().map(|(kind, class, _)| bars(kind, class))}
             </svg>
             <small class="legend">{move || used.get().into_iter().map(key).collect_view()}</small>
         </div>

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use crate::json::{JsonBuf, Shape};
+use crate::words::t;
 
 /// The arguments of a call that the user is about to allow: whole, and with nothing that could hide among them.
 #[component]
@@ -17,7 +18,7 @@ pub fn Arguments(args: JsonBuf) -> impl IntoView {
     });
     let rows = rows.collect_view();
     if rows.is_empty() {
-        view! { <small>"No arguments"</small> }.into_any()
+        view! { <small>{t!(pause.no_arguments)}</small> }.into_any()
     } else {
         view! {
             <dl class="arguments" dir="ltr">

@@ -8,6 +8,7 @@ use crate::agno::pause::{Ask, AskKind, InputField, OnReject, Question, Subject};
 use crate::browser::ids::uuid;
 use crate::markdown::is_safe_link;
 use crate::ui::widgets::aria;
+use crate::words::{t, t_view};
 
 /// `on_verdict` sends the form at once, where this is all that it asks.
 pub fn view(entry: Entry, on_verdict: Option<Callback<()>>) -> AnyView {
@@ -25,8 +26,8 @@ pub fn view(entry: Entry, on_verdict: Option<Callback<()>>) -> AnyView {
     };
     let controls = match entry.ask.kind.clone() {
         AskKind::Confirm => ().into_any(),
-        AskKind::External => text_area("Result"),
-        AskKind::Review { .. } => text_area("Output"),
+        AskKind::External => text_area(t!(common.result)),
+        AskKind::Review { .. } => text_area(t!(pause.output)),
         AskKind::Links(links) => links.into_iter().map(link_view).collect_view().into_any(),
         AskKind::Input(fields) => fields.into_iter().zip(slots).map(field_view).collect_view().into_any(),
         AskKind::Questions(questions) => questions.into_iter().zip(slots).map(question_view).collect_view().into_any(),
@@ -62,15 +63,20 @@ fn buttons(entry: &Entry, on_verdict: Option<Callback<()>>) -> AnyView {
         }
         .into_any()
     };
-    let (no, yes) = match entry.ask.kind {
-        AskKind::Links(_) => ("Decline", Some(button("Continue", true))),
-        _ if takes_verdict => ("Reject", Some(button("Approve", true))),
-        _ => ("Decline", on_verdict.map(|_| view! { <button class="main">"Submit"</button> }.into_any())),
+    let is_rejection = takes_verdict && !matches!(entry.ask.kind, AskKind::Links(_));
+    let (no, note_hint) = match is_rejection {
+        true => (t!(pause.reject), t!(pause.why_reject)),
+        false => (t!(pause.decline), t!(pause.why_decline)),
+    };
+    let yes = match entry.ask.kind {
+        AskKind::Links(_) => Some(button(t!(pause.continue_label), true)),
+        _ if takes_verdict => Some(button(t!(pause.approve), true)),
+        _ => on_verdict.map(|_| view! { <button class="main">{t!(pause.submit)}</button> }.into_any()),
     };
     if !takes_verdict && !entry.can_decline {
         return view! {
             <div class="row wrap">
-                <small>"This server cannot decline or cancel what a team asks. Agno 3.3 can."</small>
+                <small>{t!(pause.team_cannot_decline)}</small>
                 <span class="end">{yes}</span>
             </div>
         }
@@ -84,26 +90,21 @@ fn buttons(entry: &Entry, on_verdict: Option<Callback<()>>) -> AnyView {
     };
     let is_review = matches!(entry.ask.kind, AskKind::Review { .. });
     let consequence = match entry.ask.subject {
-        Subject::Step { on_reject: OnReject::Cancel, .. } => Some("cancels the workflow"),
-        Subject::Step { on_reject: OnReject::Retry, .. } => Some("runs the step again"),
-        Subject::Step { on_reject: OnReject::GoOn, .. } if is_review => Some("does not stop the workflow"),
-        Subject::Step { on_reject: OnReject::GoOn, .. } => Some("skips this step, and the workflow goes on"),
+        Subject::Step { on_reject: OnReject::Cancel, .. } => Some(t!(pause.no_cancels, no)),
+        Subject::Step { on_reject: OnReject::Retry, .. } => Some(t!(pause.no_retries, no)),
+        Subject::Step { on_reject: OnReject::GoOn, .. } if is_review => Some(t!(pause.no_goes_on, no)),
+        Subject::Step { on_reject: OnReject::GoOn, .. } => Some(t!(pause.no_skips, no)),
         Subject::Tool { .. } => None,
     };
     view! {
         <div class="row wrap verdict">
-            <input
-                aria-label="Note"
-                placeholder=format!("If you {}, say why (optional)", no.to_lowercase())
-                bind:value=note
-                on:keydown=ignore_enter
-            />
+            <input aria-label=t!(pause.note) placeholder=note_hint bind:value=note on:keydown=ignore_enter />
             <span class="end row">{button(no, false)} {yes}</span>
         </div>
-        {consequence.map(|consequence| view! { <small>{format!("{no} {consequence}.")}</small> })}
+        {consequence.map(|consequence| view! { <small>{consequence}</small> })}
         <Show when=move || is_undecided.get()>
             <p class="mistake" role="alert">
-                "Choose one of these."
+                {t!(pause.choose_one_of_these)}
             </p>
         </Show>
     }
@@ -115,7 +116,7 @@ fn mistake_view(slot: Slot) -> impl IntoView {
         slot.mistake.get().map(|mistake| {
             view! {
                 <p class="mistake" role="alert">
-                    {mistake}
+                    {mistake.to_string()}
                 </p>
             }
         })
@@ -146,29 +147,29 @@ fn heading(Ask { subject, kind, .. }: Ask) -> (String, AnyView) {
     match subject {
         Subject::Step { name, message, .. } => {
             let message = message.filter(|_| !matches!(kind, AskKind::Questions(_)));
+            let shown_name = name.clone();
             let heading = view! {
                 <p>
-                    <b>"Step " <code>{name.clone()}</code></b>
+                    <b>{t_view!(pause.step_named, name = shown_name, <code> = <code />)}</b>
                 </p>
                 {message.map(|text| view! { <p class="verbatim">{text}</p> })}
             };
             (name, heading.into_any())
         }
         Subject::Tool { call, member, approval_id } => {
-            let (before, after) = match kind {
-                AskKind::Confirm => ("Run ", "?"),
-                AskKind::External => ("Run ", " yourself, and give its result"),
-                AskKind::Links(_) => ("", " needs you to visit a page"),
-                _ => ("", " needs your input"),
-            };
+            let tool = call.name.clone();
             let title = match kind {
-                AskKind::Questions(_) => view! { <b>"Questions for you"</b> }.into_any(),
-                _ => view! { <b>{before}<code>{call.name.clone()}</code>{after}</b> }.into_any(),
+                AskKind::Confirm => t_view!(pause.run_question, tool, <code> = <code />).into_any(),
+                AskKind::External => t_view!(pause.run_yourself, tool, <code> = <code />).into_any(),
+                AskKind::Links(_) => t_view!(pause.needs_visit, tool, <code> = <code />).into_any(),
+                AskKind::Questions(_) => t!(pause.questions_for_you).into_any(),
+                _ => t_view!(pause.needs_input, tool, <code> = <code />).into_any(),
             };
             let heading = view! {
                 <p class="row wrap">
-                    {title} {member.map(|member| view! { <span class="tag agent">{member}</span> })}
-                    {approval_id.map(|_| view! { <small>"The server records this decision"</small> })}
+                    <b>{title}</b>
+                    {member.map(|member| view! { <span class="tag agent">{member}</span> })}
+                    {approval_id.map(|_| view! { <small>{t!(pause.decision_is_recorded)}</small> })}
                 </p>
                 {matches!(kind, AskKind::Confirm | AskKind::External).then(|| view! { <Arguments args=call.args /> })}
             };
@@ -183,8 +184,8 @@ fn field_view((field, slot): (InputField, Slot)) -> AnyView {
     let hint = [
         field.description.clone(),
         Some(field.type_name.clone()).filter(|name| name != "str"),
-        (field.required == Some(false)).then(|| "optional".into()),
-        field.is_fixed.then(|| "set by the model. A team takes no change to it, so decline if it is wrong".into()),
+        (field.required == Some(false)).then(|| t!(common.optional_hint).into()),
+        field.is_fixed.then(|| t!(pause.fixed_by_model).into()),
     ];
     let is_unstated = field.required.is_none();
     let may_be_left_empty = move || {
@@ -194,9 +195,9 @@ fn field_view((field, slot): (InputField, Slot)) -> AnyView {
     let control = if field.is_flag() {
         view! {
             <select id=id.clone() disabled=field.is_fixed aria-invalid=invalid bind:value=slot.typed>
-                <option value="">"Choose"</option>
-                <option value="true">"Yes"</option>
-                <option value="false">"No"</option>
+                <option value="">{t!(pause.choose)}</option>
+                <option value="true">{t!(common.yes)}</option>
+                <option value="false">{t!(pause.no)}</option>
             </select>
         }
         .into_any()
@@ -226,7 +227,7 @@ fn field_view((field, slot): (InputField, Slot)) -> AnyView {
             <Show when=may_be_left_empty>
                 <label class="check">
                     <input type="checkbox" bind:checked=slot.is_left_empty />
-                    "Leave it empty"
+                    {t!(pause.leave_it_empty)}
                 </label>
             </Show>
         </div>

@@ -6,13 +6,14 @@ use leptos::prelude::*;
 use crate::agno::pause::Verdict;
 use crate::json::Shape;
 use crate::ui::widgets::Icon;
+use crate::words::t;
 
 /// What the user answered to a workflow's question.
 #[component]
 pub fn DecisionView(step: String, question: Option<String>, verdict: Verdict) -> impl IntoView {
     let answer = match verdict {
-        Verdict::Approved => "Approved".into(),
-        Verdict::Rejected { note } => note.map_or("Rejected".into(), |note| format!("Rejected: {note}")),
+        Verdict::Approved => t!(pause.approved).into(),
+        Verdict::Rejected { note } => note.map_or(t!(pause.rejected).into(), |note| t!(common.rejected_note, note)),
         Verdict::Answered(value) => match value.json().shape() {
             Shape::Array => value.json().texts().join(", "),
             Shape::Object => {

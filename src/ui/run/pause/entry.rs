@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::agno::pause::{Answer, Ask, AskKind, InputField};
+use crate::agno::pause::{Answer, Ask, AskKind, InputField, Wanted};
 use crate::json::JsonBuf;
 
 #[derive(Clone)]
@@ -23,7 +23,7 @@ pub struct Slot {
     pub chosen: RwSignal<Vec<String>>,
     /// The user leaves a field empty of which the server does not say whether it may be.
     pub is_left_empty: RwSignal<bool>,
-    pub mistake: RwSignal<Option<&'static str>>,
+    pub mistake: RwSignal<Option<Wanted>>,
 }
 
 /// An entry as it is kept while its form is not on screen.
@@ -35,7 +35,7 @@ pub struct Entered {
 }
 
 impl Slot {
-    fn checked<T>(self, value: Result<T, &'static str>) -> Option<T> {
+    fn checked<T>(self, value: Result<T, Wanted>) -> Option<T> {
         self.mistake.set(value.as_ref().err().copied());
         value.ok()
     }
@@ -97,7 +97,7 @@ impl Entry {
             AskKind::Confirm | AskKind::Links(_) => approval(None),
             AskKind::Review { output } => approval(Some(typed()).filter(|typed| typed != output)),
             AskKind::External => {
-                let result = Some(typed()).filter(|text| !text.is_empty()).ok_or("Enter the result.");
+                let result = Some(typed()).filter(|text| !text.is_empty()).ok_or(Wanted::ToolResult);
                 self.slots.first()?.checked(result).map(Answer::Result)
             }
             AskKind::Input(fields) => {
@@ -107,7 +107,7 @@ impl Entry {
             AskKind::Questions(_) => {
                 let chosen = |slot: &Slot| {
                     let chosen = Some(slot.chosen.get_untracked()).filter(|chosen| !chosen.is_empty());
-                    slot.checked(chosen.ok_or("Choose an answer."))
+                    slot.checked(chosen.ok_or(Wanted::Choice))
                 };
                 let choices: Vec<_> = self.slots.iter().map(chosen).collect();
                 choices.into_iter().collect::<Option<_>>().map(Answer::Choices)

@@ -12,12 +12,12 @@ use wasm_bindgen_futures::spawn_local;
 pub use self::decision::DecisionView;
 use self::entry::{Entered, Entry};
 use crate::agno::entity::Kind;
-use crate::agno::options::Need;
 use crate::agno::pause::{Answer, Pause};
 use crate::model::{PartId, PartKind, TurnId};
 use crate::state::{App, Chat, PauseDraft, SessionHandle};
 use crate::ui::widgets::focus_composer;
 use crate::ui::widgets::{Icon, Notice, Tone};
+use crate::words::{t, t_view};
 
 #[component]
 pub fn PauseView(part: PartId) -> impl IntoView {
@@ -32,41 +32,33 @@ pub fn PauseView(part: PartId) -> impl IntoView {
     });
     let copied_from = Memo::new(move |_| chat.turn(turn, |turn| turn.copied_from.clone()));
     let note = |text: String| view! { <Notice tone=Tone::Warning>{text}</Notice> }.into_any();
-    move || {
-        match (pause.get(), session) {
+    move || match (pause.get(), session) {
         (None, _) => ().into_any(),
-        (Some(_), None) => note("The run paused here for an answer.".into()),
+        (Some(_), None) => note(t!(pause.paused_here).into()),
         (Some(_), Some(session)) if let Some(original) = copied_from.get() => {
             let href = untrack(|| App::get().route_to(Some(session.get().entity()), Some(original)).query());
+            let link = move |children: ChildrenFn| view! { <a href=href.clone()>{children()}</a> };
             view! {
                 <Notice tone=Tone::Warning>
-                    <p>
-                        "This run was waiting when the session was forked. " <a href=href>"The original session"</a>
-                        " takes the answer, and shows what came of it."
-                    </p>
+                    <p>{t_view!(pause.forked_while_waiting, <link> = link)}</p>
                 </Notice>
             }
             .into_any()
         }
-        (Some(Pause { failed_step: Some(step), .. }), Some(_)) => note(format!(
-            "The workflow paused because the step “{step}” failed. This server has no way to retry, skip or cancel such a run from outside. Send a new message to start over."
-        )),
-        (Some(_), Some(session)) if !is_agent && !session.get().is_v3 => note(
-            "This run waits for an answer, but Agno 2 cannot continue a paused team. Upgrade the server to Agno 3, or send a new message.".into(),
-        ),
+        (Some(Pause { failed_step: Some(step), .. }), Some(_)) => note(t!(pause.step_failed, step)),
+        (Some(_), Some(session)) if !is_agent && !session.get().is_v3 => note(t!(pause.team_needs_agno_3).into()),
         (Some(pause), Some(session)) if pause.asks.is_empty() => view! {
             <Show when=move || session.get().can_send()>
                 <Notice tone=Tone::Warning>
-                    <p>"The run is paused, but the server has not said what it waits for."</p>
+                    <p>{t!(pause.question_unknown)}</p>
                     <button type="button" on:click=move |_| session.get().reload()>
-                        "Check again"
+                        {t!(common.check_again)}
                     </button>
                 </Notice>
             </Show>
         }
         .into_any(),
         (Some(pause), Some(session)) => view! { <Form session turn pause /> }.into_any(),
-    }
     }
 }
 
@@ -125,23 +117,17 @@ fn Form(session: SessionHandle, turn: TurnId, pause: Pause) -> impl IntoView {
         submit.run(());
     };
     let lost = session.get().lost_at_pause(turn).map(|need| {
-        let what = if need == Need::Dependencies { "dependencies" } else { "factory input" };
-        view! {
-            <Notice tone=Tone::Warning>
-                {format!(
-                    "This server goes on after a pause without the {what} from Run options, and uses the defaults.",
-                )}
-            </Notice>
-        }
+        let what = need.word();
+        view! { <Notice tone=Tone::Warning>{t!(pause.option_is_lost, what)}</Notice> }
     });
     let on_verdict = is_alone.then_some(submit);
     view! {
-        <form class="pause" aria-label="Input needed" novalidate on:submit=on_submit>
+        <form class="pause" aria-label=t!(common.input_needed) novalidate on:submit=on_submit>
             <fieldset disabled=move || is_sending.get() || !session.get().can_send()>
                 <p>
                     <span class="tag input">
                         <Icon icon=LuHand />
-                        "Input needed"
+                        {t!(common.input_needed)}
                     </span>
                 </p>
                 {lost}
@@ -151,7 +137,7 @@ fn Form(session: SessionHandle, turn: TurnId, pause: Pause) -> impl IntoView {
                     .then(|| {
                         view! {
                             <div class="row">
-                                <button class="main end">"Submit"</button>
+                                <button class="main end">{t!(pause.submit)}</button>
                             </div>
                         }
                     })}

@@ -11,8 +11,8 @@ use crate::state::{Chat, Focus, Scope};
 use crate::ui::run::content::excerpt::{first_words, latest_words, part_words};
 use crate::ui::run::panel::{ArtifactList, Steps};
 use crate::ui::run::turn::{Badge, InspectButton, error_text};
-use crate::ui::widgets::figures::count;
 use crate::ui::widgets::{Folded, RunTime, Tabs, aria};
+use crate::words::t;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
@@ -31,8 +31,8 @@ pub fn RunCard(run: RunId) -> impl IntoView {
     let source = Memo::new(move |_| {
         chat.run(run, |run| match &run.source {
             Source::Entity(_) if directory.is_a2a(run) => "A2A",
-            Source::Entity(entity) => entity.kind.name(),
-            Source::Step(kind) => kind.name(),
+            Source::Entity(entity) => entity.kind.word(),
+            Source::Step(kind) => kind.word(),
         })
     });
     let status = Memo::new(move |_| chat.run(run, |run| run.status.clone()));
@@ -90,7 +90,11 @@ pub fn RunCard(run: RunId) -> impl IntoView {
             </CardHead>
             <Folded open>
                 <Tabs
-                    tabs=vec![(Tab::Transcript, "Transcript"), (Tab::Steps, "Steps"), (Tab::Artifacts, "Artifacts")]
+                    tabs=vec![
+                        (Tab::Transcript, t!(common.transcript)),
+                        (Tab::Steps, t!(common.steps)),
+                        (Tab::Artifacts, t!(common.artifacts)),
+                    ]
                     chosen=tab
                     on_choose=move |chosen| tab.set(chosen)
                     count=count_of
@@ -122,8 +126,8 @@ pub fn RunCard(run: RunId) -> impl IntoView {
                                     {move || {
                                         format!(
                                             "{} · {}",
-                                            count(steps.get(), "step"),
-                                            count(artifacts.with(Vec::len), "artifact"),
+                                            t!(counts.steps, count = steps.get()),
+                                            t!(counts.artifacts, count = artifacts.with(Vec::len)),
                                         )
                                     }}
                                 </small>
@@ -148,7 +152,7 @@ fn CardTranscript(run: RunId) -> impl IntoView {
                 .map(|task| {
                     view! {
                         <p class="task verbatim" dir="auto">
-                            <small>"Task"</small>
+                            <small>{t!(process.task)}</small>
                             {task}
                         </p>
                     }
@@ -173,7 +177,8 @@ fn Preview(run: RunId) -> impl IntoView {
         (Some(part), has_ended) => chat.part(part, |part| match (&part.kind, part.text()) {
             (_, Some(text)) if !has_ended => latest_words(text, 180),
             (PartKind::Lane(runs), _) => chat.peek(|all| {
-                format!("Handed to {}", runs.iter().map(|run| all[*run].name.as_str()).collect::<Vec<_>>().join(", "))
+                let members = runs.iter().map(|run| all[*run].name.as_str()).collect::<Vec<_>>().join(", ");
+                t!(process.handed_to, members)
             }),
             _ => part_words(part, 300),
         }),

@@ -22,7 +22,7 @@ pub fn StepContainer(run: RunId, kind: StepKind) -> impl IntoView {
     Effect::new(move || _ = focus.leads_into(run).then(|| open.set(true)));
     let shows_kind = kind != StepKind::Iteration && !name.eq_ignore_ascii_case(kind.name());
     let about = move || {
-        let facts = [shows_kind.then(|| kind.name().to_owned()), chat.run(run, |run| run.task.clone())];
+        let facts = [shows_kind.then(|| kind.word().to_owned()), chat.run(run, |run| run.task.clone())];
         facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
     };
     view! {

@@ -5,8 +5,8 @@ use leptos::prelude::*;
 use crate::model::views::Issue;
 use crate::model::{Link, RunId, Status, TurnId};
 use crate::state::{App, Chat, Focus, PanelTab, Scope, SessionHandle};
-use crate::ui::widgets::figures::count;
 use crate::ui::widgets::{Chevron, Look, StatusTag, aria, tag};
+use crate::words::t;
 
 /// Opening a card selects it, and the results then follow it.
 #[component]
@@ -47,7 +47,7 @@ pub fn InnerErrors(run: RunId) -> impl IntoView {
     let chat = Chat::get();
     let is_inner = move |issue: &&Issue| issue.is_error && (issue.run != run || issue.part.is_some());
     let errors = Memo::new(move |_| chat.branch(run, |all| all.summary(run)).issues.iter().filter(is_inner).count());
-    move || (errors.get() > 0).then(|| tag("failed", count(errors.get(), "error")))
+    move || (errors.get() > 0).then(|| tag("failed", t!(counts.errors, count = errors.get())))
 }
 
 /// AgentOS cannot cancel one member alone.
@@ -63,11 +63,11 @@ pub fn CancelButton(turn: TurnId, status: Memo<Status>) -> impl IntoView {
             <button
                 type="button"
                 class="quiet end"
-                title="AgentOS cannot cancel one member alone, so this stops the whole run"
+                title=t!(process.cancels_all_members)
                 disabled=move || chat.turn(turn, |turn| turn.link == Link::Stopping)
                 on:click=move |_| _ = session.map(|session| session.get().runner().stop())
             >
-                "Cancel whole run"
+                {t!(process.cancel_whole_run)}
             </button>
         </Show>
     }

@@ -11,6 +11,7 @@ use crate::model::views::McpGroup;
 use crate::model::{PartId, PartKind, RunId, Source, TurnId};
 use crate::state::Chat;
 use crate::ui::widgets::note;
+use crate::words::t;
 
 fn mcp_groups(turn: TurnId) -> Memo<Vec<McpGroup>> {
     let chat = Chat::get();
@@ -97,8 +98,6 @@ pub fn ProcessList(turn: TurnId) -> impl IntoView {
     view! {
         {move || view! { <TaskList run=root.get() /> }}
         <For each=move || chat.run(root.get(), |run| run.parts.clone()) key=|part| *part children=lane />
-        <Show when=move || {
-            count.get() == 0
-        }>{note("Members, workflow steps and MCP servers get a card here when a run uses them.")}</Show>
+        <Show when=move || { count.get() == 0 }>{note(t!(process.no_cards_yet))}</Show>
     }
 }

@@ -12,8 +12,8 @@ use crate::model::{PartId, Status};
 use crate::state::{Chat, Focus, Scope};
 use crate::ui::run::content::excerpt::call_line;
 use crate::ui::run::turn::ToolCard;
-use crate::ui::widgets::figures::count;
 use crate::ui::widgets::{Folded, Icon, Paged, elapsed_text};
+use crate::words::t;
 
 const LATEST_CALLS: usize = 2;
 
@@ -74,7 +74,7 @@ pub fn McpCard(server: String) -> impl IntoView {
                 </div>
             </Show>
             <div class="row card-foot">
-                <small class="cut">{move || count(calls.with(Vec::len), "call")}</small>
+                <small class="cut">{move || t!(counts.calls, count = calls.with(Vec::len))}</small>
                 <CancelButton turn status />
             </div>
         </div>

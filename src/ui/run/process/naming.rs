@@ -8,6 +8,7 @@ use crate::agno::step::StepKind;
 use crate::model::{Run, RunId, Source};
 use crate::state::{App, Chat};
 use crate::ui::widgets::{Face, Icon};
+use crate::words::t;
 
 /// Empty for a recording, which may be of any server.
 #[derive(Clone, Copy)]
@@ -46,12 +47,11 @@ impl Directory {
                 return self.1.with_value(|tools| Some(tools.iter().find(|(name, _)| name == tool)?.1.clone()));
             };
             // Most tools are no server's, and finding the caller costs more.
-            servers.serving(tool, None)?;
+            servers.servers_of(tool, None).first()?;
             let caller = run.entity().and_then(|key| catalog.find(key));
-            servers.serving(
-                tool,
-                caller.map(|entity| entity.tools.as_slice()).filter(|tools| tools.iter().any(|name| name == tool)),
-            )
+            let tools = caller.map(|entity| entity.tools.as_slice()).filter(|tools| tools.iter().any(|it| it == tool));
+            let names = servers.servers_of(tool, tools).into_iter().map(String::from);
+            names.reduce(|one, other| t!(process.either_server, one, other))
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::agno::event::{Task, TaskStatus};
 use crate::model::{RunId, Status};
 use crate::state::Chat;
 use crate::ui::widgets::{Look, StatusTag};
+use crate::words::t;
 
 /// The list that a team in tasks mode works through.
 #[component]
@@ -27,15 +28,18 @@ pub fn TaskList(run: RunId) -> impl IntoView {
                 TaskStatus::Cancelled => Look::of_run(&Status::Cancelled),
                 TaskStatus::InProgress if team == Status::Completed => Look::of_run(&Status::Interrupted),
                 TaskStatus::InProgress => Look::of_run(&team),
-                TaskStatus::Blocked => Look::of_run(&Status::Queued).called("Blocked"),
-                TaskStatus::Pending if team.has_ended() => Look::of_run(&Status::Queued).called("Not started"),
+                TaskStatus::Blocked => Look::of_run(&Status::Queued).called(t!(process.blocked)),
+                TaskStatus::Pending if team.has_ended() => {
+                    Look::of_run(&Status::Queued).called(t!(process.not_started))
+                }
                 TaskStatus::Pending => Look::of_run(&Status::Queued),
             };
             view! {
                 <li class="row wrap">
                     <span>{title(task)}</span>
                     {task.assignee.clone().map(|name| view! { <span class="tag agent">{name}</span> })}
-                    {(!after.is_empty()).then(|| view! { <small>{format!("after {}", after.join(", "))}</small> })}
+                    {(!after.is_empty())
+                        .then(|| view! { <small>{t!(process.after_tasks, tasks = after.join(", "))}</small> })}
                     <span class="end row">
                         <StatusTag look />
                     </span>
@@ -44,7 +48,7 @@ pub fn TaskList(run: RunId) -> impl IntoView {
         };
         (!tasks.is_empty()).then(|| {
             view! {
-                <ul class="task-list" aria-label="Tasks">
+                <ul class="task-list" aria-label=t!(process.tasks)>
                     {tasks.iter().map(item).collect_view()}
                 </ul>
             }

@@ -8,6 +8,7 @@ use crate::browser::marker;
 use crate::state::{Chat, Focus};
 use crate::ui::widgets::IconButton;
 use crate::ui::widgets::focus_composer;
+use crate::words::t;
 
 #[component]
 pub fn FindBar() -> impl IntoView {
@@ -41,8 +42,8 @@ pub fn FindBar() -> impl IntoView {
     };
     let tally = move || match hits.with(Vec::len) {
         0 if focus.sought.get().is_none_or(|typed| typed.trim().is_empty()) => String::new(),
-        0 => "No match".into(),
-        total => format!("Place {} of {total}", at.get() + 1),
+        0 => t!(transcript.no_match).into(),
+        total => t!(transcript.place_of, number = at.get() + 1, total),
     };
     let excerpt = move || {
         let [before, found, after] = hits.with(|hits| Some(hits.get(at.get())?.excerpt.clone()))?;
@@ -60,16 +61,16 @@ pub fn FindBar() -> impl IntoView {
                 <input
                     node_ref=input
                     id="find"
-                    aria-label="Find in conversation"
-                    placeholder="Find in conversation"
+                    aria-label=t!(common.find_in_conversation)
+                    placeholder=t!(common.find_in_conversation)
                     on:input=move |event| focus.sought.set(Some(event_target_value(&event)))
                 />
                 <small class="end" role="status">
                     {tally}
                 </small>
-                <IconButton icon=LuChevronUp label="Earlier match" on_click=move |_| step(-1) />
-                <IconButton icon=LuChevronDown label="Later match" on_click=move |_| step(1) />
-                <IconButton icon=LuX label="Close find" on_click=move |_| close() />
+                <IconButton icon=LuChevronUp label=t!(transcript.earlier_match) on_click=move |_| step(-1) />
+                <IconButton icon=LuChevronDown label=t!(transcript.later_match) on_click=move |_| step(1) />
+                <IconButton icon=LuX label=t!(transcript.close_find) on_click=move |_| close() />
             </div>
             {excerpt}
         </div>

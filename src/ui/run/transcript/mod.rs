@@ -20,6 +20,7 @@ use crate::state::{Chat, Focus};
 use crate::ui::run::panel::Sheet;
 use crate::ui::run::turn::TurnView;
 use crate::ui::widgets::Icon;
+use crate::words::t;
 
 /// More follow at once if these do not fill the screen.
 const FIRST_TURNS: usize = 2;
@@ -119,7 +120,7 @@ pub fn Transcript() -> impl IntoView {
                 node_ref=viewport
                 class="transcript"
                 class:following=following
-                aria-label="Transcript"
+                aria-label=t!(common.transcript)
                 tabindex="0"
                 on:scroll=on_scroll
                 on:click:capture=on_click
@@ -127,7 +128,7 @@ pub fn Transcript() -> impl IntoView {
                 <div node_ref=content class="column">
                     <Show when=move || window.get().start != 0>
                         <button type="button" class="quiet more" on:click=move |_| _ = load_earlier(2 * MORE_TURNS)>
-                            "Load earlier"
+                            {t!(transcript.load_earlier)}
                         </button>
                     </Show>
                     <For each=mounted key=|turn| *turn let:turn>
@@ -135,7 +136,7 @@ pub fn Transcript() -> impl IntoView {
                     </For>
                     <Show when=has_later>
                         <button type="button" class="quiet more" on:click=load_later>
-                            "Load later"
+                            {t!(transcript.load_later)}
                         </button>
                     </Show>
 
@@ -145,7 +146,7 @@ pub fn Transcript() -> impl IntoView {
                 <Show when=move || !following.get() || has_later()>
                     <button type="button" class="jump" on:click=move |_| go_to_latest(usize::MAX)>
                         <Icon icon=LuArrowDown />
-                        "Jump to latest"
+                        {t!(transcript.jump_to_latest)}
                     </button>
                 </Show>
                 <Sheet />

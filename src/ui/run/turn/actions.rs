@@ -12,6 +12,7 @@ use crate::agno::entity::Kind;
 use crate::model::{RunId, Status, TurnId};
 use crate::state::{App, Chat, Focus, RunDialog, Session, SessionHandle};
 use crate::ui::widgets::{CopyButton, IconButton, button};
+use crate::words::t;
 
 #[component]
 pub fn Footer(turn: TurnId, run: RunId) -> impl IntoView {
@@ -31,11 +32,13 @@ pub fn Footer(turn: TurnId, run: RunId) -> impl IntoView {
                     {chat
                         .peek(|all| !all.answer(run).is_empty())
                         .then(|| {
-                            view! { <CopyButton label="Copy answer" text=move || chat.peek(|all| all.answer(run)) /> }
+                            view! {
+                                <CopyButton label=t!(turn.copy_answer) text=move || chat.peek(|all| all.answer(run)) />
+                            }
                         })} {compare_buttons(turn)}
                     <IconButton
                         icon=LuDownload
-                        label="Export run"
+                        label=t!(common.export_run)
                         on_click=move |_| focus.dialog.set(Some(RunDialog::Export(turn)))
                     /> {move || session.filter(|_| can_redo.get()).map(|session| view! { <Redo session turn /> })}
                 </span>
@@ -68,12 +71,13 @@ fn compare_buttons(turn: TurnId) -> Option<AnyView> {
     let chat = Chat::get();
     let app = use_context::<App>()?;
     let digest = move |turn| chat.peek(|all| all.digest(turn).into());
-    let with_replaced =
-        move |old| button("quiet", "Compare with replaced", move || app.compared.set(vec![digest(old), digest(turn)]));
+    let with_replaced = move |old| {
+        button("quiet", t!(turn.compare_with_replaced), move || app.compared.set(vec![digest(old), digest(turn)]))
+    };
     let pick = move |_| app.compared.update(|picked| picked.push(digest(turn)));
     let buttons = view! {
         {chat.peek(|all| all[turn].replaces).map(with_replaced)}
-        <IconButton icon=LuGitCompareArrows label="Compare" on_click=pick />
+        <IconButton icon=LuGitCompareArrows label=t!(turn.compare) on_click=pick />
     };
     Some(buttons.into_any())
 }
@@ -83,7 +87,7 @@ pub fn InspectButton(run: RunId) -> impl IntoView {
     let focus = Focus::get();
     view! {
         <span class="end row">
-            {button("quiet", "Inspect", move || focus.dialog.set(Some(RunDialog::Inspect(run))))}
+            {button("quiet", t!(turn.inspect), move || focus.dialog.set(Some(RunDialog::Inspect(run))))}
         </span>
     }
 }
@@ -91,7 +95,7 @@ pub fn InspectButton(run: RunId) -> impl IntoView {
 #[component]
 fn Redo(session: SessionHandle, turn: TurnId) -> impl IntoView {
     if !session.get().is_v3 {
-        return view! { <small>"Regenerate and fork need Agno 3"</small> }.into_any();
+        return view! { <small>{t!(turn.redo_needs_agno_3)}</small> }.into_any();
     }
     let is_asking = RwSignal::new(false);
     let perform = move |action: fn(Rc<Session>, TurnId) -> LocalBoxFuture<'static, ()>| {
@@ -114,11 +118,11 @@ fn Redo(session: SessionHandle, turn: TurnId) -> impl IntoView {
         move || app.catalog().is_some_and(|it| it.entity(&session.get().entity()).is_some_and(|it| it.is_factory));
     view! {
         <Show when=move || !is_factory()>
-            <IconButton icon=LuRefreshCw label="Regenerate" disabled on_click=regenerate />
+            <IconButton icon=LuRefreshCw label=t!(turn.regenerate) disabled on_click=regenerate />
         </Show>
-        <IconButton icon=LuRotateCcw label="Rerun with tools" disabled on_click=rerun />
+        <IconButton icon=LuRotateCcw label=t!(turn.rerun_with_tools) disabled on_click=rerun />
         <Show when=move || !is_factory()>
-            <IconButton icon=LuGitFork label="Fork session" disabled on_click=fork />
+            <IconButton icon=LuGitFork label=t!(turn.fork_session) disabled on_click=fork />
         </Show>
     }
     .into_any()

@@ -7,6 +7,7 @@ use crate::model::PartId;
 use crate::state::{Chat, Focus};
 use crate::ui::run::content::PlainText;
 use crate::ui::widgets::{Chevron, Folded, Icon, aria};
+use crate::words::t;
 
 #[component]
 pub fn FailedAttempt(part: PartId, text: String) -> impl IntoView {
@@ -15,8 +16,8 @@ pub fn FailedAttempt(part: PartId, text: String) -> impl IntoView {
     let is_stored = Chat::get().peek(|all| all[all[all[part].run].turn].coarse);
     let body = move || match text.is_empty() {
         false => view! { <PlainText text=text.clone() /> }.into_any(),
-        true if is_stored => view! { <i>"The server does not store what it wrote."</i> }.into_any(),
-        true => view! { <i>"It wrote nothing."</i> }.into_any(),
+        true if is_stored => view! { <i>{t!(turn.attempt_not_stored)}</i> }.into_any(),
+        true => view! { <i>{t!(turn.it_wrote_nothing)}</i> }.into_any(),
     };
     view! {
         <div class="thinking attempt">
@@ -27,7 +28,7 @@ pub fn FailedAttempt(part: PartId, text: String) -> impl IntoView {
                 on:click=move |_| open.set(!open.get())
             >
                 <Icon icon=LuTriangleAlert />
-                "Failed attempt"
+                {t!(turn.failed_attempt)}
                 <Chevron />
             </button>
             <Folded open>{body()}</Folded>

@@ -8,12 +8,13 @@ use crate::agno::entity::Kind;
 use crate::model::views::Elapsed;
 use crate::model::{RunId, Status, TurnId};
 use crate::state::{Chat, SessionHandle};
-use crate::ui::widgets::figures::{count, duration};
 use crate::ui::widgets::focus_composer;
 use crate::ui::widgets::{Notice, Tone, button, elapsed_text, note, tag};
+use crate::words::figures::{duration, tokens_used};
+use crate::words::t;
 
 pub fn error_text(error: &str) -> String {
-    if error.trim().is_empty() { "It failed, and the server gave no reason.".into() } else { error.to_owned() }
+    if error.trim().is_empty() { t!(turn.failed_without_reason).into() } else { error.to_owned() }
 }
 
 #[component]
@@ -30,7 +31,7 @@ pub fn Ending(run: RunId) -> impl IntoView {
         };
         Some(view! {
             <button type="button" disabled=move || !session.get().can_send() on:click=send_again>
-                "Retry"
+                {t!(turn.retry)}
             </button>
         })
     };
@@ -38,7 +39,7 @@ pub fn Ending(run: RunId) -> impl IntoView {
         let session = session.filter(|session| session.get().is_v3)?;
         Some(view! {
             <button type="button" on:click=move |_| session.get().reload()>
-                "Check again"
+                {t!(common.check_again)}
             </button>
         })
     };
@@ -53,15 +54,16 @@ pub fn Ending(run: RunId) -> impl IntoView {
         Status::Interrupted => view! {
             <Notice tone=Tone::Warning>
                 <p>
-                    <b>"Interrupted. "</b>
-                    "The connection or the server went down before this run ended."
+                    <b>{t!(turn.interrupted_lead)}</b>
+                    " "
+                    {t!(turn.why_interrupted)}
                 </p>
                 <div class="row">{retry()} {check_again()}</div>
             </Notice>
         }
         .into_any(),
-        Status::Cancelled => view! { <div class="row">{tag("idle", "Stopped")} {retry()}</div> }.into_any(),
-        Status::Completed if chat.peek(|all| all[run].parts.is_empty()) => note("The reply was empty."),
+        Status::Cancelled => view! { <div class="row">{tag("idle", t!(turn.stopped))} {retry()}</div> }.into_any(),
+        Status::Completed if chat.peek(|all| all[run].parts.is_empty()) => note(t!(turn.the_reply_was_empty)),
         _ => ().into_any(),
     }
 }
@@ -77,10 +79,8 @@ pub fn Forgotten(turn: TurnId) -> impl IntoView {
             matches!(run.status, Status::Cancelled | Status::Failed(_) | Status::Interrupted) && !run.is(Kind::Workflow)
         });
         match (is_cut_short, is_forgotten) {
-            (true, _) => Some("The model will not see this turn."),
-            (false, true) => {
-                Some("A regeneration of this answer did not finish, so the model no longer sees this turn.")
-            }
+            (true, _) => Some(t!(turn.unseen_by_model)),
+            (false, true) => Some(t!(turn.forgotten_by_model)),
             (false, false) => None,
         }
     });
@@ -90,7 +90,7 @@ pub fn Forgotten(turn: TurnId) -> impl IntoView {
     };
     Some(move || {
         let why = why.get()?;
-        Some(view! { <p class="row wrap unseen">{why}{button("quiet", "Quote it in my message", quote)}</p> })
+        Some(view! { <p class="row wrap unseen">{why}{button("quiet", t!(turn.quote_it_in_my_message), quote)}</p> })
     })
 }
 
@@ -104,18 +104,15 @@ pub fn Badge(run: RunId) -> impl IntoView {
     });
     move || {
         let ((own, model), (elapsed, tokens)) = facts.get()?;
-        let scope = if tokens == own.total_tokens { "" } else { " in all" };
+        let is_sum = tokens != own.total_tokens;
         let facts = [
             (elapsed != Elapsed::Unknown).then(|| elapsed_text(elapsed)),
-            own.first_token_seconds.map(|seconds| format!("first token {}", duration(seconds))),
+            own.first_token_seconds.map(|seconds| t!(common.first_token, time = duration(seconds))),
             // A remote agent does not say what it used.
-            tokens.filter(|tokens| *tokens > 0).map(|tokens| count(tokens as usize, "token") + scope),
+            tokens.filter(|tokens| *tokens > 0).map(|tokens| tokens_used(tokens, is_sum)),
             model,
         ];
-        let split = own
-            .input_tokens
-            .zip(own.output_tokens)
-            .map(|(input, output)| format!("Its own: {input} tokens in, {output} out"));
+        let split = own.input_tokens.zip(own.output_tokens).map(|(input, output)| t!(turn.own_tokens, input, output));
         Some(view! {
             <small class="badge" title=split>
                 {facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")}

@@ -20,6 +20,7 @@ use crate::state::Chat;
 use crate::ui::run::content::MediaView;
 use crate::ui::run::process::{InnerErrors, RunFace, RunName, TaskList, provide_mcp_groups};
 use crate::ui::widgets::{Look, StatusIcon};
+use crate::words::t;
 
 #[component]
 pub fn TurnView(turn: TurnId) -> impl IntoView {
@@ -60,17 +61,17 @@ fn Reply(turn: TurnId, run: RunId) -> impl IntoView {
         chat.run(run, |run| Look::of_run(if link.get() == Link::Queued { &Status::Queued } else { &run.status }))
     });
     let label = chat.peek(|all| match all[run].entity().map(|entity| entity.kind) {
-        Some(Kind::Team) => Some("Team Response"),
-        Some(Kind::Workflow) => Some("Workflow"),
+        Some(Kind::Team) => Some(t!(turn.team_response)),
+        Some(Kind::Workflow) => Some(t!(turn.workflow)),
         _ => None,
     });
     let link_note = move || match link.get() {
         Link::Normal => None,
-        Link::Queued => Some("Queued: four runs already use this browser's connections"),
-        Link::Unconfirmed => Some("No reply. Asking the server whether it arrived…"),
-        Link::Polling => Some("This run cannot be streamed again. It shows when it ends"),
-        Link::Reconnecting => Some("Reconnecting…"),
-        Link::Stopping => Some("Stopping…"),
+        Link::Queued => Some(t!(turn.queued)),
+        Link::Unconfirmed => Some(t!(turn.unconfirmed)),
+        Link::Polling => Some(t!(turn.polling)),
+        Link::Reconnecting => Some(t!(turn.reconnecting)),
+        Link::Stopping => Some(t!(turn.stopping)),
     };
     let is_silent = Memo::new(move |_| {
         chat.run(run, |run| run.status == Status::Running && run.parts.is_empty()) && link.get() == Link::Normal
@@ -90,7 +91,7 @@ fn Reply(turn: TurnId, run: RunId) -> impl IntoView {
             <TaskList run />
             <Parts run />
             <Show when=move || is_silent.get()>
-                <div class="typing" role="img" aria-label="Typing">
+                <div class="typing" role="img" aria-label=t!(turn.typing)>
                     <i></i>
                     <i></i>
                     <i></i>

@@ -7,8 +7,9 @@ use crate::model::PartId;
 use crate::state::{Chat, Focus};
 use crate::ui::run::content::GrowingMarkdown;
 use crate::ui::run::content::excerpt::latest_words;
-use crate::ui::widgets::figures::duration;
 use crate::ui::widgets::{Chevron, Folded, Icon, aria};
+use crate::words::figures::duration;
+use crate::words::t;
 
 /// Folded, it shows its latest words while it grows, so that nothing below it jumps.
 #[component]
@@ -34,7 +35,7 @@ pub fn Thinking(part: PartId) -> impl IntoView {
                 on:click=move |_| open.set(!open.get())
             >
                 <Icon icon=LuBrain />
-                "Thinking"
+                {t!(common.thinking)}
                 <Chevron />
                 <span class="ticker" aria-hidden="true">
                     <span>{aside}</span>

@@ -8,8 +8,9 @@ use crate::model::{PartId, Status, Tool, ToolState};
 use crate::state::{Chat, Focus};
 use crate::ui::run::content::ValueView;
 use crate::ui::run::content::excerpt::one_line;
-use crate::ui::widgets::figures::{clip, duration};
 use crate::ui::widgets::{Chevron, CopyButton, Folded, Look, StatusIcon, aria};
+use crate::words::figures::{clip, duration};
+use crate::words::t;
 
 /// How many colours `style/turn.css` has for names.
 const HUES: u32 = 6;
@@ -32,10 +33,10 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
         let text = tool.with(|tool| match &tool.as_ref()?.state {
             ToolState::Failed { error } => Some(clip(error_words(error).trim(), 200)),
             ToolState::Done { .. } => tool.as_ref()?.reported_error.as_ref().map(|text| clip(text, 200)),
-            ToolState::Rejected { note: Some(note) } => Some(format!("Rejected: {note}")),
-            ToolState::Rejected { note: None } => Some("Rejected. It did not run.".into()),
-            ToolState::NotRun => Some("Approved, but the run ended with no result for it. It did not run.".into()),
-            ToolState::Interrupted => Some("The run ended before this call did.".into()),
+            ToolState::Rejected { note: Some(note) } => Some(t!(common.rejected_note, note)),
+            ToolState::Rejected { note: None } => Some(t!(turn.rejected_it_did_not_run).into()),
+            ToolState::NotRun => Some(t!(turn.approved_but_not_run).into()),
+            ToolState::Interrupted => Some(t!(turn.call_interrupted).into()),
             _ => None,
         });
         text.map(|text| view! { <p class="tool-remark clamp">{text}</p> })
@@ -46,7 +47,7 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
         <div
             class=move || format!("tool {}", look.get().tone)
             role="group"
-            aria-label=format!("Tool {name}")
+            aria-label=t!(turn.tool_name, name)
             aria-busy=aria(move || look.get().tone == "busy")
         >
             <button
@@ -65,8 +66,19 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
             {move || progress.get().map(|report| view! { <Progress report /> })}
             {remark}
             <Folded open>
-                {move || args.get().map(|value| view! { <Section title="Arguments" value /> })}
-                {move || result.get().map(|value| view! { <Section title="Result" value /> })}
+                {move || {
+                    args.get()
+                        .map(|value| {
+                            view! { <Section title=t!(turn.arguments) copy_label=t!(turn.copy_arguments) value /> }
+                        })
+                }}
+                {move || {
+                    result
+                        .get()
+                        .map(|value| {
+                            view! { <Section title=t!(common.result) copy_label=t!(common.copy_result) value /> }
+                        })
+                }}
             </Folded>
         </div>
     }
@@ -80,14 +92,14 @@ fn Progress(report: JsonBuf) -> impl IntoView {
         <div class="tool-progress row">
             {percent
                 .map(|percent| {
-                    view! { <progress max="100" value=percent.round() as u8 aria-label="Progress"></progress> }
+                    view! { <progress max="100" value=percent.round() as u8 aria-label=t!(turn.progress)></progress> }
                 })} <small class="cut">{text}</small>
         </div>
     }
 }
 
 #[component]
-fn Section(title: &'static str, value: JsonBuf) -> impl IntoView {
+fn Section(title: &'static str, copy_label: &'static str, value: JsonBuf) -> impl IntoView {
     let open = RwSignal::new(true);
     let value = StoredValue::new(value);
     // A string is copied as the text that it holds, and anything else as it was sent.
@@ -105,7 +117,7 @@ fn Section(title: &'static str, value: JsonBuf) -> impl IntoView {
                     <Chevron />
                     {title}
                 </button>
-                <CopyButton label=format!("Copy {}", title.to_lowercase()) text=original />
+                <CopyButton label=copy_label text=original />
             </div>
             <Folded open>
                 <ValueView value=value.get_value() />

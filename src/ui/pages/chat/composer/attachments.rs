@@ -6,8 +6,9 @@ use leptos::prelude::*;
 use crate::state::{Attachment, SessionHandle};
 use crate::ui::run::content::Thumbnail;
 use crate::ui::widgets::IconButton;
-use crate::ui::widgets::figures::size;
 use crate::ui::widgets::focus_composer;
+use crate::words::figures::size;
+use crate::words::t;
 
 #[component]
 pub fn Attachments(session: SessionHandle) -> impl IntoView {
@@ -23,12 +24,12 @@ pub fn Attachments(session: SessionHandle) -> impl IntoView {
                     <span class="cut">{file.name.clone()}</span>
                     <small>{size(file.bytes.len())}</small>
                 </span>
-                <IconButton icon=LuX label=format!("Remove {}", file.name) on_click=remove />
+                <IconButton icon=LuX label=t!(chat.remove_name, name = file.name) on_click=remove />
             </li>
         }
     };
     view! {
-        <ul class="chips" aria-label="Attachments">
+        <ul class="chips" aria-label=t!(common.attachments)>
             {session.get().draft.files.get().into_iter().map(chip).collect_view()}
         </ul>
     }

@@ -15,15 +15,10 @@ use crate::model::Link;
 use crate::state::{App, Catalog, Chat, Load, SessionHandle};
 use crate::ui::widgets::{Folded, Icon, IconButton, Notice, Tone, aria, button, waiting};
 use crate::ui::widgets::{MESSAGE_BOX, focus_composer};
+use crate::words::t;
 
 /// Safari ends a composition before the key that ended it, and marks that key with this code.
 const IME_KEY_CODE: u32 = 229;
-
-const GONE: &str = "The server no longer lists what this session was with. An agent that has neither an id nor a name \
-    gets a new id at each start.";
-
-const UNCONFIRMED: &str = "Your message got no reply, so it is not known whether it arrived. It is back here until the \
-    server can say.";
 
 on_demand!(static ATTACHMENTS: fn(SessionHandle) -> AnyView, in extras = |session| view! { <attachments::Attachments session /> }.into_any());
 on_demand!(static OPTIONS: fn(SessionHandle) -> AnyView, in extras = |session| view! { <options::Options session /> }.into_any());
@@ -51,7 +46,7 @@ pub fn Composer(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
     });
     let placeholder = move || {
         let name = app.catalog().and_then(|catalog| Some(catalog.entity(&entity.get())?.name.clone()));
-        name.map_or("Write a message".into(), |name| format!("Message {name}"))
+        name.map_or(t!(chat.write_a_message).into(), |name| t!(chat.message_name, name))
     };
     let is_gone = Memo::new(move |_| {
         let is_missing = |catalog: std::sync::Arc<Catalog>| {
@@ -106,7 +101,11 @@ pub fn Composer(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
                                 <div class="row">
                                     <p>{text}</p>
                                     <span class="end">
-                                        <IconButton icon=LuX label="Dismiss" on_click=move |_| problem.set(None) />
+                                        <IconButton
+                                            icon=LuX
+                                            label=t!(chat.dismiss)
+                                            on_click=move |_| problem.set(None)
+                                        />
                                     </span>
                                 </div>
                             </Notice>
@@ -119,20 +118,25 @@ pub fn Composer(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
                     .map(|why| {
                         view! {
                             <Notice tone=Tone::Warning>
-                                <p>"This may be out of date: the session could not be read again. " {why}</p>
-                                {button("", "Try again", move || session.get().reload())}
+                                <p>{t!(chat.out_of_date, why)}</p>
+                                {button("", t!(common.try_again), move || session.get().reload())}
                             </Notice>
                         }
                     })
-            }} {move || is_unconfirmed.get().then(|| view! { <Notice tone=Tone::Warning>{UNCONFIRMED}</Notice> })}
-            {move || is_gone.get().then(|| view! { <Notice tone=Tone::Warning>{GONE}</Notice> })} <div class="composer">
+            }}
+            {move || {
+                is_unconfirmed
+                    .get()
+                    .then(|| view! { <Notice tone=Tone::Warning>{t!(chat.message_unconfirmed)}</Notice> })
+            }} {move || is_gone.get().then(|| view! { <Notice tone=Tone::Warning>{t!(chat.entity_is_gone)}</Notice> })}
+            <div class="composer">
                 <Folded open=options_open>{move || OPTIONS.get().map(|view| view(session)).into_any()}</Folded>
                 {attachments}
-                {move || (reading.get() > 0).then(|| waiting("Reading the files"))}
+                {move || (reading.get() > 0).then(|| waiting(t!(chat.reading_the_files)))}
                 <div class="composer-row">
                     <textarea
                         id=MESSAGE_BOX
-                        aria-label="Message"
+                        aria-label=t!(chat.message)
                         rows="1"
                         dir="auto"
                         placeholder=placeholder
@@ -144,16 +148,23 @@ pub fn Composer(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
                     <span class="with-dot" class:set=move || options.with(|options| *options != RunOptions::default())>
                         <IconButton
                             icon=LuSlidersHorizontal
-                            label="Run options"
+                            label=t!(chat.run_options)
                             expanded=Signal::derive(move || options_open.get())
                             on_click=move |_| options_open.set(!options_open.get())
                         />
                     </span>
-                    <input node_ref=picker type="file" multiple hidden aria-label="Files to attach" on:change=on_pick />
+                    <input
+                        node_ref=picker
+                        type="file"
+                        multiple
+                        hidden
+                        aria-label=t!(chat.files_to_attach)
+                        on:change=on_pick
+                    />
                     <Show when=move || entity.with(|entity| entity.kind != Kind::Workflow)>
                         <IconButton
                             icon=LuPaperclip
-                            label="Attach files"
+                            label=t!(chat.attach_files)
                             on_click=move |_| _ = picker.get().map(|picker| picker.click())
                         />
                     </Show>
@@ -164,7 +175,7 @@ pub fn Composer(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
                         on:click=act
                     >
                         {move || view! { <Icon icon=if is_running.get() { LuSquare } else { LuArrowUp } /> }}
-                        <span>{move || if is_running.get() { "Stop" } else { "Send" }}</span>
+                        <span>{move || if is_running.get() { t!(chat.stop) } else { t!(chat.send) }}</span>
                     </button>
                 </div>
             </div>

@@ -4,13 +4,13 @@ use leptos::prelude::*;
 
 use crate::agno::entity::{Entity, Kind};
 use crate::state::{App, is_match};
-use crate::ui::widgets::figures::count;
 use crate::ui::widgets::{Face, aria, note, search_box};
+use crate::words::t;
 
 /// Mode and members, or role and model.
 pub fn describe(entity: &Entity) -> String {
     let facts = match entity.key.kind {
-        Kind::Team => [entity.mode.clone(), Some(count(entity.members.len(), "member"))],
+        Kind::Team => [entity.mode.clone(), Some(t!(counts.members, count = entity.members.len()))],
         Kind::Agent => [entity.model.clone(), entity.role.clone().or(entity.description.clone())],
         Kind::Workflow => [entity.description.clone(), None],
     };
@@ -67,10 +67,15 @@ pub fn Entities() -> impl IntoView {
             let limit = if can_fold() && !is_whole.get() { SHOWN_OF_A_KIND } else { usize::MAX };
             matching.with(|all| all.iter().take(limit).cloned().collect::<Vec<_>>())
         };
-        let gap = move || Some(format!("{title} could not be listed. {}", app.catalog()?.gap(kind)?));
+        let gap = move || Some(kind.not_listed(app.catalog()?.gap(kind)?));
         let fold = move || {
-            let label =
-                move || if is_whole.get() { "Fewer".into() } else { format!("All {}", matching.with(Vec::len)) };
+            let label = move || {
+                if is_whole.get() {
+                    t!(sidebar.fewer).into()
+                } else {
+                    t!(sidebar.all_counted, total = matching.with(Vec::len))
+                }
+            };
             view! {
                 <button
                     type="button"
@@ -100,12 +105,23 @@ pub fn Entities() -> impl IntoView {
     let has_no_match =
         move || is_long.get() && app.catalog().is_some_and(|catalog| !catalog.entities.iter().any(is_wanted));
     view! {
-        <nav class="entities" aria-label="Agents, teams and workflows">
+        <nav class="entities" aria-label=t!(sidebar.agents_teams_and_workflows)>
             {move || {
-                is_long.get().then(|| search_box("Find an agent, team or workflow", "Agent, team or workflow", typed))
+                is_long
+                    .get()
+                    .then(|| search_box(
+                        t!(sidebar.find_agent_team_or_workflow),
+                        t!(sidebar.agent_team_or_workflow),
+                        typed,
+                    ))
             }}
-            {[(Kind::Agent, "Agents"), (Kind::Team, "Teams"), (Kind::Workflow, "Workflows")].map(group)}
-            {move || has_no_match().then(|| note("Nothing has that in its name."))}
+            {[
+                (Kind::Agent, t!(common.agents)),
+                (Kind::Team, t!(sidebar.teams)),
+                (Kind::Workflow, t!(sidebar.workflows)),
+            ]
+                .map(group)}
+            {move || has_no_match().then(|| note(t!(sidebar.no_entity_matches)))}
         </nav>
     }
 }

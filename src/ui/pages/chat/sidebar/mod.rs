@@ -17,6 +17,7 @@ use crate::ui::connect::SERVER_FORM;
 use crate::ui::widgets::focus_composer;
 use crate::ui::widgets::{Chevron, Folded, Icon, IconButton, aria, note};
 use crate::ui::widgets::{Drawer, mark_tone};
+use crate::words::t;
 
 #[component]
 pub fn Sidebar() -> impl IntoView {
@@ -52,18 +53,15 @@ pub fn Sidebar() -> impl IntoView {
     };
     view! {
         <div class="folded-sidebar">
-            <IconButton icon=LuPlus label="New chat" on_click=new_chat />
+            <IconButton icon=LuPlus label=t!(common.new_chat) on_click=new_chat />
             {marks}
         </div>
-        <aside class="sidebar" aria-label="Sidebar">
-            <Show
-                when=move || is_connected.get()
-                fallback=|| note("Agents, teams, workflows and their sessions appear here once you connect.")
-            >
+        <aside class="sidebar" aria-label=t!(common.sidebar)>
+            <Show when=move || is_connected.get() fallback=|| note(t!(sidebar.not_connected))>
                 <ServerSection />
                 <button type="button" class="new-chat" on:click=new_chat>
                     <Icon icon=LuPlus />
-                    "New chat"
+                    {t!(common.new_chat)}
                 </button>
                 <entities::Entities />
                 <sessions::Sessions />
@@ -85,11 +83,11 @@ fn ServerSection() -> impl IntoView {
                 on:click=move |_| open.set(!open.get())
             >
                 <Icon icon=LuServer />
-                <span class="hidden">"Server "</span>
+                <span class="hidden">{t!(common.server)}" "</span>
                 <span class="cut">{move || app.connection.address.get().map(|server| server.short())}</span>
                 <Chevron />
             </button>
-            <IconButton icon=LuRefreshCw label="Refresh agents and teams" on_click=move |_| app.discover() />
+            <IconButton icon=LuRefreshCw label=t!(sidebar.refresh_agents_and_teams) on_click=move |_| app.discover() />
         </div>
         <Folded open>{move || SERVER_FORM.get().map(untrack).into_any()}</Folded>
     }

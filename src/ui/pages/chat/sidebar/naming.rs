@@ -1,8 +1,9 @@
 //! What a session is called in the list.
 
 use crate::agno::session::SessionEntry;
-use crate::ui::widgets::figures::clip;
+use crate::words::figures::clip;
+use crate::words::t;
 
 pub fn display_name(entry: &SessionEntry) -> String {
-    if entry.name.trim().is_empty() { "Untitled".into() } else { clip(&entry.name, 200) }
+    if entry.name.trim().is_empty() { t!(sidebar.untitled).into() } else { clip(&entry.name, 200) }
 }

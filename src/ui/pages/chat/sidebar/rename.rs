@@ -6,6 +6,7 @@ use leptos::task::spawn_local;
 
 use crate::agno::session::SessionEntry;
 use crate::state::App;
+use crate::words::t;
 
 #[component]
 pub fn Rename(entry: SessionEntry, on_done: Callback<()>) -> impl IntoView {
@@ -19,12 +20,14 @@ pub fn Rename(entry: SessionEntry, on_done: Callback<()>) -> impl IntoView {
         let entry = entry.clone();
         let name = name.get().trim().to_owned();
         if name.is_empty() {
-            return failure.set(Some("Enter a name.".to_owned()));
+            return failure.set(Some(t!(sidebar.enter_a_name).to_owned()));
         }
         spawn_local(async move {
             match app.rename_session(entry, name).await {
                 Ok(()) => _ = on_done.try_run(()),
-                Err(error) => _ = failure.try_set(Some(error.explain("renamed"))),
+                Err(error) => {
+                    _ = failure.try_set(Some(error.explain(t!(sidebar.not_renamed), t!(sidebar.maybe_not_renamed))))
+                }
             }
         });
     };
@@ -36,7 +39,7 @@ pub fn Rename(entry: SessionEntry, on_done: Callback<()>) -> impl IntoView {
     };
     view! {
         <form class="rename" on:submit=save on:keydown=cancel_on_escape>
-            <input node_ref=input aria-label="Session name" bind:value=name />
+            <input node_ref=input aria-label=t!(sidebar.session_name) bind:value=name />
             {move || {
                 failure
                     .get()
@@ -50,9 +53,9 @@ pub fn Rename(entry: SessionEntry, on_done: Callback<()>) -> impl IntoView {
             }}
             <div class="row">
                 <button type="button" class="end" on:click=move |_| on_done.run(())>
-                    "Cancel"
+                    {t!(common.cancel)}
                 </button>
-                <button class="main">"Rename"</button>
+                <button class="main">{t!(sidebar.rename)}</button>
             </div>
         </form>
     }

@@ -13,6 +13,8 @@ use crate::browser::clock;
 use crate::browser::on_demand::on_demand;
 use crate::state::{App, Mark};
 use crate::ui::widgets::{Icon, IconButton, mark_tone};
+use crate::words::dates::day;
+use crate::words::t;
 
 on_demand!(static RENAME: fn(SessionEntry, Callback<()>) -> AnyView, in extras = |entry, on_done| view! { <Rename entry on_done /> }.into_any());
 
@@ -51,7 +53,7 @@ pub fn SessionRow(first: Row, rows: Memo<Vec<Row>>, ticked: RwSignal<BTreeSet<St
             {mark.word()}
         }
         .into_any(),
-        None => row.with(|row| clock::day(clock::parse(&row.entry.updated_at))).into_any(),
+        None => row.with(|row| day(clock::parse(&row.entry.updated_at))).into_any(),
     };
     let tick = move |event| {
         let is_ticked = event_target_checked(&event);
@@ -75,7 +77,7 @@ pub fn SessionRow(first: Row, rows: Memo<Vec<Row>>, ticked: RwSignal<BTreeSet<St
                 <span class="dot"></span>
                 <input
                     type="checkbox"
-                    aria-label=move || format!("Select {}", name())
+                    aria-label=move || t!(sidebar.select_name, name = name())
                     disabled=move || !row.with(|row| row.can_be_ticked)
                     prop:checked=move || ticked.with(|ticked| ticked.contains(&id.get_value()))
                     on:change=tick
@@ -88,11 +90,11 @@ pub fn SessionRow(first: Row, rows: Memo<Vec<Row>>, ticked: RwSignal<BTreeSet<St
                     </span>
                     <small class="row">{state}</small>
                 </span>
-                {move || is_active.get().then(|| view! { <span class="tag team end">"Active"</span> })}
+                {move || is_active.get().then(|| view! { <span class="tag team end">{t!(sidebar.active)}</span> })}
             </a>
             <IconButton
                 icon=LuPencil
-                label=Signal::derive(move || format!("Rename {}", name()))
+                label=Signal::derive(move || t!(sidebar.rename_name, name = name()))
                 on_click=move |_| renaming.set(true)
             />
             {rename}

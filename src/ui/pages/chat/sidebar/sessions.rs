@@ -11,6 +11,7 @@ use crate::agno::session::SessionEntry;
 use crate::browser::on_demand::on_demand;
 use crate::state::{App, ListPhase, Mark, is_match};
 use crate::ui::widgets::{Icon, IconButton, Notice, Tone, note, search_box, search_note, waiting};
+use crate::words::t;
 
 on_demand!(static DELETE: fn(Vec<SessionEntry>, Callback<()>) -> AnyView, in extras = |doomed, on_close| view! { <DeleteDialog doomed on_close /> }.into_any());
 
@@ -58,50 +59,54 @@ pub fn Sessions() -> impl IntoView {
     let foot = move || match list.phase.get() {
         // The rows that are there stay while they are read again.
         ListPhase::Loading if has_match() && !list.is_searching() => ().into_any(),
-        ListPhase::Loading => waiting("Loading sessions"),
+        ListPhase::Loading => waiting(t!(sidebar.loading_sessions)),
         ListPhase::Failed(error) => {
-            view! { <Notice tone=Tone::Error>{format!("Sessions could not be listed. {error} Try Refresh.")}</Notice> }
-                .into_any()
+            view! { <Notice tone=Tone::Error>{t!(sidebar.sessions_could_not_be_listed, error)}</Notice> }.into_any()
         }
         ListPhase::Ready if let Some(note) = search_note(list) => note,
         ListPhase::Ready if has_match() => ().into_any(),
-        ListPhase::Ready if list.is_searching() => note("No session has that in its name."),
-        ListPhase::Ready => note("Your chats will be listed here."),
+        ListPhase::Ready if list.is_searching() => note(t!(sidebar.no_session_matches)),
+        ListPhase::Ready => note(t!(sidebar.no_sessions_yet)),
     };
     let is_loading = move || (list.phase.get() == ListPhase::Loading).then_some("true");
     view! {
-        <nav class="sessions" class:selecting=move || selected_count() != 0 aria-label="Sessions" aria-busy=is_loading>
+        <nav
+            class="sessions"
+            class:selecting=move || selected_count() != 0
+            aria-label=t!(sidebar.sessions)
+            aria-busy=is_loading
+        >
             <div class="row">
-                <h2>"Sessions"</h2>
+                <h2>{t!(sidebar.sessions)}</h2>
                 <span class="end row">
                     <Show when=move || list.scope.with(Option::is_some)>
                         <button
                             type="button"
                             class="quiet"
-                            title="List the sessions of every agent, team and workflow"
+                            title=t!(sidebar.list_all_sessions)
                             on:click=move |_| app.go(app.route_to(None, None))
                         >
-                            "All"
+                            {t!(common.all)}
                         </button>
                     </Show>
-                    <IconButton icon=LuRefreshCw label="Refresh sessions" on_click=move |_| list.refresh() />
+                    <IconButton icon=LuRefreshCw label=t!(sidebar.refresh_sessions) on_click=move |_| list.refresh() />
                 </span>
             </div>
             <div class="row list-tools">
                 <input
                     type="checkbox"
-                    aria-label="Select all"
-                    title="Select all"
+                    aria-label=t!(sidebar.select_all)
+                    title=t!(sidebar.select_all)
                     prop:checked=is_all
                     prop:indeterminate=move || selected_count() != 0 && !is_all()
                     on:change=select_all
                 />
-                {search_box("Filter sessions", "Filter by name", list.filter)}
+                {search_box(t!(sidebar.filter_sessions), t!(sidebar.filter_by_name), list.filter)}
                 <Show when=move || selected_count() != 0>
                     <button
                         type="button"
                         class="danger"
-                        aria-label=move || format!("Delete {} selected", selected_count())
+                        aria-label=move || t!(sidebar.delete_selected, number = selected_count())
                         on:click=move |_| confirming.set(Some(selected.get()))
                     >
                         <Icon icon=LuTrash2 />
@@ -117,7 +122,7 @@ pub fn Sessions() -> impl IntoView {
             {foot}
             <Show when=move || list.has_more()>
                 <button type="button" class="quiet more" on:click=move |_| list.load_more()>
-                    "Load more"
+                    {t!(common.load_more)}
                 </button>
             </Show>
             {move || confirming.get().and_then(|doomed| Some(DELETE.get()?(doomed, close))).into_any()}

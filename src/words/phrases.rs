@@ -1,0 +1,58 @@
+//! The text of each phrase that a plain layer names.
+
+use super::t;
+use crate::agno::frames::MAX_EVENT_MB;
+use crate::phrase::Phrase;
+
+pub(super) fn text(phrase: Phrase) -> String {
+    match phrase {
+        Phrase::Copy => t!(phrases.copy).into(),
+        Phrase::LoadImage { host } => t!(phrases.load_image, host),
+        Phrase::TaskDone => t!(phrases.task_done).into(),
+        Phrase::TaskOpen => t!(phrases.task_open).into(),
+        Phrase::Note => t!(phrases.note).into(),
+        Phrase::Tip => t!(phrases.tip).into(),
+        Phrase::Important => t!(phrases.important).into(),
+        Phrase::Warning => t!(phrases.warning).into(),
+        Phrase::Caution => t!(phrases.caution).into(),
+        Phrase::UpdateMemory => t!(phrases.update_memory).into(),
+        Phrase::SummariseSession => t!(phrases.summarise_session).into(),
+        Phrase::CompactHistory => t!(phrases.compact_history).into(),
+        Phrase::Iteration(number) => t!(phrases.iteration, number),
+        Phrase::AtMost(times) => t!(phrases.at_most, times),
+        Phrase::ConditionMet => t!(phrases.condition_met).into(),
+        Phrase::ConditionNotMet => t!(phrases.condition_not_met).into(),
+        Phrase::Chose(steps) => t!(phrases.chose, steps),
+        Phrase::WhichRoute => t!(phrases.which_route).into(),
+        Phrase::Reference => t!(phrases.reference).into(),
+        Phrase::StructuredOutput => t!(phrases.structured_output).into(),
+        Phrase::Reply => t!(phrases.reply).into(),
+        Phrase::EventsMissed => t!(phrases.events_missed).into(),
+        Phrase::EventTooLarge => t!(phrases.event_too_large, limit = MAX_EVENT_MB),
+        Phrase::EventUnreadable => t!(phrases.event_unreadable).into(),
+        Phrase::EndedWithConnection => t!(phrases.ended_with_connection).into(),
+        Phrase::FailedWithParent => t!(phrases.failed_with_parent).into(),
+        Phrase::InterruptedEarly => t!(phrases.interrupted_early).into(),
+        Phrase::AttemptRepeated => t!(phrases.attempt_repeated).into(),
+        Phrase::ApprovedButNotRun { tool } => t!(phrases.approved_but_not_run, tool),
+        Phrase::You => t!(phrases.you).into(),
+        Phrase::IAsked => t!(phrases.i_asked).into(),
+        Phrase::YouAnswered => t!(phrases.you_answered).into(),
+        Phrase::TaskLabel => t!(phrases.task_label).into(),
+        Phrase::AttemptLabel => t!(phrases.attempt_label).into(),
+        Phrase::ThinkingLabel => t!(phrases.thinking_label).into(),
+        Phrase::ToolLabel { tool } => t!(phrases.tool_label, tool),
+        Phrase::ResultLabel => t!(phrases.result_label).into(),
+        Phrase::FailureLabel => t!(phrases.failure_label).into(),
+        Phrase::FileLabel => t!(phrases.file_label).into(),
+        Phrase::FilesLabel => t!(phrases.files_label).into(),
+        Phrase::WarningLabel => t!(phrases.warning_label).into(),
+        Phrase::Continued { title } => t!(phrases.continued, title),
+        Phrase::CallRejected => t!(phrases.call_rejected).into(),
+        Phrase::CallWithoutResult => t!(phrases.call_without_result).into(),
+        Phrase::RunFailedLabel => t!(phrases.run_failed_label).into(),
+        Phrase::RunStopped => t!(phrases.run_stopped).into(),
+        Phrase::RunUnfinished => t!(phrases.run_unfinished).into(),
+        Phrase::FileFacts { bytes, checksum } => t!(phrases.file_facts, bytes, checksum = format!("{checksum:08x}")),
+    }
+}
