@@ -40,13 +40,14 @@ pub(super) async fn read_rows<T: DeserializeOwned>(
 #[derive(Clone)]
 pub struct PagedRead<T: 'static> {
     pub read: Read<Rows<T>>,
-    wanted: RwSignal<usize>,
+    /// How many rows are wanted. Each question has a signal of its own, which starts small.
+    wanted: Memo<ArcRwSignal<usize>>,
 }
 
 impl<T: Clone> Copy for PagedRead<T> {}
 
 impl<T: Clone> PagedRead<T> {
-    /// As `Read::new`. `ask` is also told how many rows are wanted, which starts small for each question.
+    /// As `Read::new`. `ask` is also told how many rows are wanted.
     pub fn new<Q, F>(
         question: impl Fn() -> Option<Q> + Send + Sync + 'static,
         ask: impl Fn(Q, usize) -> F + 'static,
@@ -56,18 +57,13 @@ impl<T: Clone> PagedRead<T> {
         F: Future<Output = Result<Rows<T>, ApiError>> + 'static,
     {
         let question = Memo::new(move |_| question());
-        let wanted = RwSignal::new(SHOWN_AT_ONCE);
-        Effect::watch(
-            move || question.track(),
-            move |(), _, _| wanted.maybe_update(|wanted| std::mem::replace(wanted, SHOWN_AT_ONCE) != SHOWN_AT_ONCE),
-            false,
-        );
-        Self { read: Read::new(move || question.get(), move |question| ask(question, wanted.get())), wanted }
+        let wanted = Memo::new(move |_| question.with(|_| ArcRwSignal::new(SHOWN_AT_ONCE)));
+        Self { read: Read::new(move || question.get(), move |question| ask(question, wanted.get().get())), wanted }
     }
 
     pub fn load_more(self) {
         let shown = untrack(|| self.read.value()).map_or(0, |start| start.rows.len());
-        self.wanted.set(shown + SHOWN_AT_ONCE);
+        self.wanted.get_untracked().set(shown + SHOWN_AT_ONCE);
     }
 }
 

@@ -48,7 +48,8 @@ impl<T: Clone> Read<T> {
     {
         let question = Memo::new(move |_| question());
         let number = Memo::new(move |before: Option<&u64>| {
-            question.track();
+            // Only tracking it would leave its first reading to count as a change.
+            question.with(|_| ());
             before.map_or(0, |before| before + 1)
         });
         let under_way = StoredValue::new(None::<(u64, AbortHandle)>);

@@ -44,7 +44,9 @@ fn reading(server: &Server<String>, question: RwSignal<String>, edition: RwSigna
     let server = server.clone();
     let page = move || {
         let ask = move |question| server.ask(format!("{question}{}", edition.get()));
-        loaded(Read::new(move || Some(question.get()), ask), "Asking", |text| text.into_any())
+        // As with the server's catalog, which both of them read.
+        let question = move || edition.with(|_| Some(question.get()));
+        loaded(Read::new(question, ask), "Asking", |text| text.into_any())
     };
     // As in a dialog, which is drawn after the page and follows none of its signals.
     Stage::of(move || move || untrack(page.clone()))
