@@ -24,6 +24,9 @@ pub struct Read<T: 'static> {
     /// Grows each time that the question changes.
     number: Memo<u64>,
     resource: LocalResource<Numbered<T>>,
+    /// A copy of the resource's value. A view that also follows other signals must not read the resource itself:
+    /// in checking whether it has changed, Leptos can make it forget that it is due to run again.
+    latest: RwSignal<Numbered<T>, LocalStorage>,
     /// The number of the question whose failure the user has asked to try again.
     retried: RwSignal<Option<u64>>,
 }
@@ -46,12 +49,11 @@ impl<T: Clone> Read<T> {
         Q: Clone + PartialEq + Send + Sync + 'static,
         F: Future<Output = Result<T, ApiError>> + 'static,
     {
-        let question = Memo::new(move |_| question());
-        let number = Memo::new(move |before: Option<&u64>| {
-            // Only tracking it would leave its first reading to count as a change.
-            question.with(|_| ());
-            before.map_or(0, |before| before + 1)
+        let asked = Memo::new(move |before: Option<&(u64, Option<Q>)>| match (before, question()) {
+            (Some((number, earlier)), question) => (number + u64::from(*earlier != question), question),
+            (None, question) => (0, question),
         });
+        let number = Memo::new(move |_| asked.with(|(number, _)| *number));
         let under_way = StoredValue::new(None::<(u64, AbortHandle)>);
         // A resource awaits one request before it starts the next, and a dead server takes long to fail.
         Effect::new(move || {
@@ -59,26 +61,29 @@ impl<T: Clone> Read<T> {
             under_way
                 .with_value(|request| _ = request.as_ref().filter(|(own, _)| *own != latest).map(|(_, it)| it.abort()));
         });
-        let retried = RwSignal::new(None);
         let resource = LocalResource::new(move || {
-            let own = number.get();
+            let (own, question) = asked.get();
             let (handle, registration) = AbortHandle::new_pair();
             under_way.set_value(Some((own, handle)));
-            let request = question.get().map(|question| ScopedFuture::new_untracked(ask(question)));
-            async move {
-                let reply = Abortable::new(Box::pin(request?), registration).await.ok()?;
-                retried.try_maybe_update(|retried| (retried.take().is_some(), ()));
-                Some((own, reply))
+            let request = question.map(|question| ScopedFuture::new_untracked(ask(question)));
+            async move { Some((own, Abortable::new(Box::pin(request?), registration).await.ok()?)) }
+        });
+        let latest = RwSignal::new_local(None);
+        let retried = RwSignal::new(None);
+        Effect::new(move || {
+            if let Some(reply) = resource.get().flatten() {
+                latest.set(Some(reply));
+                retried.set(None);
             }
         });
-        Self { number, resource, retried }
+        Self { number, resource, latest, retried }
     }
 
     pub fn reply(self) -> Reply<T> {
-        let latest = self.number.get();
-        match self.resource.get().flatten().filter(|(own, _)| *own == latest) {
+        let number = self.number.get();
+        match self.latest.get().filter(|(own, _)| *own == number) {
             Some((_, Ok(value))) => Reply::Ready(value),
-            Some((_, Err(error))) if self.retried.get() != Some(latest) => Reply::Failed(error),
+            Some((_, Err(error))) if self.retried.get() != Some(number) => Reply::Failed(error),
             _ => Reply::Waiting,
         }
     }
