@@ -40,7 +40,8 @@ pub trait Network {
     /// `key` is the same for each attempt at one request.
     async fn stream(&self, call: &Call, key: Option<&str>) -> Result<Self::Stream, ApiError>;
 
-    async fn continue_on_socket(&self, request: &JsonBuf) -> SocketOutcome;
+    /// `run` is the request for the run's row.
+    async fn continue_on_socket(&self, request: &JsonBuf, run: &Call) -> SocketOutcome;
 
     /// An id that nothing else has.
     fn new_id(&self) -> String;

@@ -156,8 +156,8 @@ impl Network for Client {
         Client::stream(self, call, key).await
     }
 
-    async fn continue_on_socket(&self, request: &JsonBuf) -> SocketOutcome {
-        Client::continue_on_socket(self, request).await
+    async fn continue_on_socket(&self, request: &JsonBuf, run: &Call) -> SocketOutcome {
+        Client::continue_on_socket(self, request, run).await
     }
 
     fn new_id(&self) -> String {

@@ -99,6 +99,8 @@ def test_a_phone_has_a_sheet_and_nothing_overflows(app, lab, width):
 
 def test_the_demo_does_not_publish_a_report_that_was_rejected(app, site):
     app.open(workflow="weekly-report").chat("Write this week's report")
+    # The server says nothing to this rejection, and no time limit may be what ends the wait.
+    app.page.evaluate("{ const set = setTimeout; setTimeout = (act, ms) => (ms > 10000 ? 0 : set(act, ms)); 0 }")
     app.button("Reject").click()
     app.shows("Stopped")
     expect(app.transcript).not_to_contain_text("Published")

@@ -91,7 +91,7 @@ impl Network for FakeIo {
         Ok(FakeStream(chunks))
     }
 
-    async fn continue_on_socket(&self, _request: &JsonBuf) -> SocketOutcome {
+    async fn continue_on_socket(&self, _request: &JsonBuf, _run: &Call) -> SocketOutcome {
         SocketOutcome::Unavailable
     }
 

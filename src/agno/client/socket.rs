@@ -14,30 +14,42 @@ use gloo_timers::future::TimeoutFuture;
 use super::Client;
 use crate::agno::event::EventKind;
 use crate::agno::frames::{Frame, FrameDecoder};
-use crate::agno::routes::WORKFLOW_SOCKET;
+use crate::agno::routes::{Call, WORKFLOW_SOCKET};
 use crate::agno::socket::SocketOutcome;
+use crate::agno::stored::{StoredRun, StoredStatus};
 use crate::json::{Fields, JsonBuf};
 
 const GREETING_LIMIT_MS: u32 = 4_000;
+const PING: &str = r#"{"action": "ping"}"#;
 
 impl Client {
-    pub async fn continue_on_socket(&self, request: &JsonBuf) -> SocketOutcome {
-        let Some(mut socket) = within(GREETING_LIMIT_MS, self.open_socket()).await else {
+    /// `run` is the request for the run's row.
+    pub async fn continue_on_socket(&self, request: &JsonBuf, run: &Call) -> SocketOutcome {
+        let Some(socket) = within(GREETING_LIMIT_MS, self.open_socket()).await else {
             return SocketOutcome::Unavailable;
         };
-        let reply = async {
-            socket.send(Message::Text(request.json().raw().into())).await.ok()?;
-            next_text(&mut socket).await
-        };
-        match within(super::REPLY_LIMIT_MS, reply).await {
-            None => SocketOutcome::NoReply,
-            Some(reply) if event_name(&reply) == "error" => SocketOutcome::Unavailable,
-            Some(reply) => match FrameDecoder::default().next(&mut reply.as_bytes()) {
-                Some(Frame::Event(event, _)) if matches!(event.kind, EventKind::Cancelled(_)) => SocketOutcome::Ended,
-                Some(Frame::Event(event, _)) => SocketOutcome::WentOn(event.index),
-                _ => SocketOutcome::WentOn(None),
-            },
+        within(super::REPLY_LIMIT_MS, self.ask(socket, request, run)).await.unwrap_or(SocketOutcome::NoReply)
+    }
+
+    async fn ask(&self, mut socket: WebSocket, request: &JsonBuf, run: &Call) -> Option<SocketOutcome> {
+        socket.send(Message::Text(request.json().raw().into())).await.ok()?;
+        // A rejection can end the run without a word. The server handles messages in turn, so its pong comes after.
+        socket.send(Message::Text(PING.into())).await.ok()?;
+        let mut reply = next_text(&mut socket).await?;
+        if event_name(&reply) == "pong" {
+            if self.read(run, StoredRun::parse).await.is_ok_and(|row| row.status == StoredStatus::Cancelled) {
+                return Some(SocketOutcome::Ended);
+            }
+            reply = next_text(&mut socket).await?;
         }
+        if event_name(&reply) == "error" {
+            return Some(SocketOutcome::Unavailable);
+        }
+        Some(match FrameDecoder::default().next(&mut reply.as_bytes()) {
+            Some(Frame::Event(event, _)) if matches!(event.kind, EventKind::Cancelled(_)) => SocketOutcome::Ended,
+            Some(Frame::Event(event, _)) => SocketOutcome::WentOn(event.index),
+            _ => SocketOutcome::WentOn(None),
+        })
     }
 
     async fn open_socket(&self) -> Option<WebSocket> {
@@ -49,7 +61,7 @@ impl Client {
             socket.send(Message::Text(request.json().raw().into())).await.ok()?;
             next_text(&mut socket).await.filter(|reply| event_name(reply) == "authenticated")?;
             // The server confirms it a second time, for a JWT.
-            socket.send(Message::Text(r#"{"action": "ping"}"#.into())).await.ok()?;
+            socket.send(Message::Text(PING.into())).await.ok()?;
             while event_name(&next_text(&mut socket).await?) != "pong" {}
         }
         Some(socket)

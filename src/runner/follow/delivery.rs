@@ -108,8 +108,9 @@ impl<H: Host> Follower<H> {
         if let Purpose::Answer { reply, options, .. } = &opening.purpose
             && self.host.target().entity.kind == Kind::Workflow
         {
-            let request = self.host.target().answer_on_socket(&self.run_id().unwrap_or_default(), reply, options);
-            match self.io().continue_on_socket(&request).await {
+            let run_id = self.run_id().unwrap_or_default();
+            let request = self.host.target().answer_on_socket(&run_id, reply, options);
+            match self.io().continue_on_socket(&request, &self.host.target().run(&run_id)).await {
                 SocketOutcome::WentOn(first_index) => {
                     self.host
                         .runner_state()
