@@ -12,10 +12,11 @@ use wasm_bindgen_test::wasm_bindgen_test;
 use crate::stage::Stage;
 
 type Replying<T> = oneshot::Sender<Result<T, ApiError>>;
+type Request<T> = (String, Replying<T>);
 
 /// Keeps each request until the test answers it.
 #[derive(Clone)]
-struct Server<T>(Arc<Mutex<Vec<(String, Replying<T>)>>>);
+struct Server<T>(Arc<Mutex<Vec<Request<T>>>>);
 
 impl<T> Server<T> {
     fn new() -> Self {
