@@ -101,10 +101,12 @@ impl App {
         self.connection.catalog.get()
     }
 
-    /// The route to an entity or a session on the current server.
+    /// The route to an entity or a session on the current server. From the chat, it keeps the filter of sessions.
     pub fn route_to(self, entity: Option<EntityRef>, session: Option<String>) -> Route {
         let server = self.connection.address.get().filter(|_| !self.deployment.with_value(|it| it.pinned));
-        Route { server: server.map(String::from), entity, session, ..Route::default() }
+        let page_query = self.route.with(|route| (route.page == Route::CHAT).then(|| route.page_query.clone()));
+        let page_query = page_query.unwrap_or_default();
+        Route { server: server.map(String::from), entity, session, page: Route::CHAT, page_query }
     }
 
     /// A step that Back undoes.

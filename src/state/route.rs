@@ -24,7 +24,9 @@ impl Route {
         let entity = Kind::ALL.into_iter().find_map(|kind| Some(EntityRef { kind, id: get(kind.name())? }));
         let page = pages.iter().copied().find(|page| get("page").as_deref() == Some(page)).unwrap_or(Self::CHAT);
         let is_shared = |key: &str| ["server", "session", "page"].contains(&key) || Kind::named(key).is_some();
-        let rest = pairs.into_iter().filter(|(key, _)| page != Self::CHAT && !is_shared(key));
+        // Every link in the chat carries its query along, so a stranger's parameter must not get into it.
+        let is_own = |key: &str| if page == Self::CHAT { key == "filter" } else { !is_shared(key) };
+        let rest = pairs.into_iter().filter(|(key, _)| is_own(key));
         Self {
             server: get("server").filter(|server| !server.is_empty()),
             entity: entity.filter(|entity| !entity.id.is_empty() || session.is_some()),

@@ -98,3 +98,18 @@ def test_a_server_that_hangs_does_not_hold_up_the_next(app, lab, lab2):
     )
     expect(listing(app, "Solo")).to_be_visible()
     assert not [route for route in held if route.request.failure]
+
+
+def test_the_filter_of_sessions_outlasts_a_link_and_a_reload_and_leaves_the_drawer_open(app, lab):
+    prompt = app.open(lab, agent="solo", tracker="x").chat(lab.script({"text": "Hello"}))
+    app.button("New chat").last.click()
+    app.page.set_viewport_size({"width": 390, "height": 800})
+    app.button("Menu").click()
+    app.page.get_by_label("Filter sessions").fill(prompt)
+    expect(app.page).to_have_url(re.compile(f"agent=solo&filter={prompt}$"))
+    app.row(prompt).get_by_role("link").click()
+    app.shows("Hello")
+    app.reload()
+    app.button("Menu").click()
+    expect(app.page.get_by_label("Filter sessions")).to_have_value(prompt)
+    expect(app.sessions.get_by_role("listitem")).to_have_count(1)

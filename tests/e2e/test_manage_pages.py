@@ -56,6 +56,7 @@ def test_a_stored_agent_is_made_edited_rolled_back_and_deleted(app, managed):
     expect(app.dialog("Delete Night owl?")).to_contain_text("cannot be deleted while these use it:Owls")
     expect(app.dialog("Delete Night owl?").get_by_role("button", name="Delete")).to_have_count(0)
     app.page.reload()
+    press(app.dialog("Night owl"), "Close")
     for name in ("Owls", "Night owl"):
         press(listing(app, name), "Details")
         press(app.dialog(), "Delete")

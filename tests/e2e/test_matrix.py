@@ -1,6 +1,6 @@
 """What was watched equals what a reload shows, and what the server has: for each entity, setting and ending.
 
-A run of the tests takes each pair of these once. `./dev test-matrix` takes every combination.
+A run of the tests takes a sample that has each of them several times. `./dev test-matrix` takes every combination.
 """
 
 import os
@@ -27,7 +27,8 @@ def cases():
         is_offered = entity not in WORKFLOWS or ending in ENDINGS[:4]
         # Under a workflow's own agent the server ends a run at its pause.
         is_offered &= (entity, ending) != ("led", "answered")
-        if is_offered and (os.environ.get("EVERY_COMBINATION") or (row + column) % len(ENDINGS) == place):
+        is_sampled = (row + column) % 2 == 0 and (row + column // 2) % len(ENDINGS) == place
+        if is_offered and (os.environ.get("EVERY_COMBINATION") or is_sampled):
             yield entity, setting, ending
 
 

@@ -46,10 +46,9 @@ fn Frame() -> impl IntoView {
     focus::keep_off_the_body();
     let page = Memo::new(move |_| app.route.with(|route| route.page));
     let is_chat = move || page.get() == Route::CHAT;
-    Effect::new(move || {
-        app.route.track();
-        drawer.set(false);
-    });
+    // Typing in the drawer's filter changes the address too.
+    let place = Memo::new(move |_| app.route.get().on_page(page.get()));
+    Effect::watch(move || place.get(), move |_, _, _| drawer.set(false), false);
     Effect::new(move |_| {
         let theme = match app.settings.theme.get() {
             Theme::System => "system",

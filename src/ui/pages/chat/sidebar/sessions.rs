@@ -4,16 +4,23 @@ use std::collections::BTreeSet;
 
 use icondata_lu::{LuRefreshCw, LuTrash2};
 use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::delete::DeleteDialog;
 use super::row::{Row, SessionRow};
 use crate::agno::session::SessionEntry;
 use crate::browser::on_demand::on_demand;
-use crate::state::{App, ListPhase, Mark, is_match};
+use crate::state::{App, ListPhase, Mark, is_match, use_page_query};
 use crate::ui::widgets::{Icon, IconButton, Notice, Tone, note, search_box, search_note, waiting};
 use crate::words::t;
 
 on_demand!(static DELETE: fn(Vec<SessionEntry>, Callback<()>) -> AnyView, in extras = |doomed, on_close| view! { <DeleteDialog doomed on_close /> }.into_any());
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct ChatQuery {
+    filter: String,
+}
 
 /// Marked sessions stay in sight whatever the filter, and the open one however old it is.
 fn rows(app: App) -> Vec<Row> {
@@ -35,6 +42,9 @@ fn rows(app: App) -> Vec<Row> {
 pub fn Sessions() -> impl IntoView {
     let app = App::get();
     let list = app.list;
+    let typed = use_page_query::<ChatQuery>().text(|query| &mut query.filter);
+    Effect::new(move || list.filter.set(typed.get()));
+    on_cleanup(move || list.filter.set(String::new()));
     let rows = Memo::new(move |_| rows(app));
     let ticked = RwSignal::new(BTreeSet::<String>::new());
     let tickable = Memo::new(move |_| {
@@ -101,7 +111,7 @@ pub fn Sessions() -> impl IntoView {
                     prop:indeterminate=move || selected_count() != 0 && !is_all()
                     on:change=select_all
                 />
-                {search_box(t!(sidebar.filter_sessions), t!(sidebar.filter_by_name), list.filter)}
+                {search_box(t!(sidebar.filter_sessions), t!(sidebar.filter_by_name), typed)}
                 <Show when=move || selected_count() != 0>
                     <button
                         type="button"
