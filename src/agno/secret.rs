@@ -138,7 +138,7 @@ mod tests {
     fn a_token_goes_however_it_is_cut_into_deltas() {
         let text = "a s3cret, s3crets3cret.";
         for size in 1..text.len() {
-            let deltas: Vec<_> = text.as_bytes().chunks(size).map(|piece| str::from_utf8(piece).unwrap()).collect();
+            let deltas: Vec<_> = text.as_bytes().chunks(size).map(|bytes| str::from_utf8(bytes).unwrap()).collect();
             let mut search = SplitToken::new("s3cret");
             for (number, delta) in deltas.iter().enumerate() {
                 search.read(number, "RunContent", JsonBuf::record(&[("content", JsonBuf::of(delta))]).json().raw());

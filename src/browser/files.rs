@@ -54,12 +54,12 @@ impl Drop for ObjectUrl {
 }
 
 /// Gathers a text that takes long to make, without holding up the page.
-pub async fn gather(pieces: impl Iterator<Item = String>) -> Option<Blob> {
+pub async fn gather(texts: impl Iterator<Item = String>) -> Option<Blob> {
     let parts = Array::new();
     let mut part = String::new();
     let mut pause = in_slices();
-    for piece in pieces {
-        part.push_str(&piece);
+    for text in texts {
+        part.push_str(&text);
         if part.len() > PART_BYTES {
             parts.push(&blob(part.as_bytes(), OPAQUE).ok()?.into());
             part.clear();

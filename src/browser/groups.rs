@@ -1,7 +1,7 @@
 //! Long runs of sibling nodes, put into groups that the browser lays out and paints only when they are near.
 //!
 //! Without them, each new word costs a walk over all the blocks, items or rows before it.
-//! The first items, rows and pieces of code stay as they are, so a short list, table or fence has no groups.
+//! The first items, rows and segments of code stay as they are, so a short list, table or fence has no groups.
 
 use leptos::prelude::document;
 use wasm_bindgen::JsCast;

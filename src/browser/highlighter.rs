@@ -27,17 +27,17 @@ extern "C" {
     fn guess(code: &str, among: &str) -> Result<Option<String>, JsValue>;
 }
 
-/// Colours one piece of a code block. If the library cannot be loaded, the code stays plain.
-pub fn highlight(piece: Element) {
-    let language = piece.closest(".code").ok().flatten().and_then(|block| language_of(&block));
+/// Colours one segment of a code block. If the library cannot be loaded, the code stays plain.
+pub fn highlight(segment: Element) {
+    let language = segment.closest(".code").ok().flatten().and_then(|block| language_of(&block));
     let names = language.unwrap_or_else(|| LIKELY.into());
-    let colour_own = move || _ = piece.text_content().map(|code| show_coloured(&piece, &code));
+    let colour_own = move || _ = segment.text_content().map(|code| show_coloured(&segment, &code));
     if knows(&names) { colour_own() } else { spawn_local(async move { _ = learn(&names).await.map(|_| colour_own()) }) }
 }
 
-/// Puts `code` in `piece`, coloured. False if it cannot do that now, and has changed nothing.
-pub fn show_coloured(piece: &Element, code: &str) -> bool {
-    code.len() <= MAX_BYTES && colour(piece, code).unwrap_or(false)
+/// Puts `code` in `segment`, coloured. False if it cannot do that now, and has changed nothing.
+pub fn show_coloured(segment: &Element, code: &str) -> bool {
+    code.len() <= MAX_BYTES && colour(segment, code).unwrap_or(false)
 }
 
 fn language_of(block: &Element) -> Option<String> {
@@ -45,8 +45,8 @@ fn language_of(block: &Element) -> Option<String> {
     stated.or_else(|| block.get_attribute("data-guess"))
 }
 
-fn colour(piece: &Element, code: &str) -> Option<bool> {
-    let block = piece.closest(".code").ok()??;
+fn colour(segment: &Element, code: &str) -> Option<bool> {
+    let block = segment.closest(".code").ok()??;
     let language = language_of(&block).or_else(|| {
         let language = knows(LIKELY).then(|| guess(code, LIKELY))?.ok()??;
         block.query_selector(".language").ok()??.set_text_content(Some(&language));
@@ -55,5 +55,5 @@ fn colour(piece: &Element, code: &str) -> Option<bool> {
         }
         Some(language)
     })?;
-    knows(&language).then(|| paint(piece, code, &language))?.ok()
+    knows(&language).then(|| paint(segment, code, &language))?.ok()
 }

@@ -12,7 +12,7 @@ use crate::markdown::{Edit, Patch, to_html};
 
 /// Less than this holds no block that is worth grouping.
 const LONG_BYTES: usize = 4_000;
-const FEW_PIECES: usize = 4;
+const FEW_SEGMENTS: usize = 4;
 const SEEN: &str = "data-seen";
 
 pub struct Markup {
@@ -46,14 +46,14 @@ impl Markup {
                 target.unchecked_ref::<Text>().replace_data(keep as u32, u32::MAX, &text).ok()
             }
             Edit::Code(code) => {
-                let piece: Element = target.unchecked_into();
+                let segment: Element = target.unchecked_into();
                 // Highlighting replaces every node, and a selection with them.
-                if piece.has_attribute(SEEN) && !selection::ends_in(&piece) && show_coloured(&piece, &code) {
+                if segment.has_attribute(SEEN) && !selection::ends_in(&segment) && show_coloured(&segment, &code) {
                     return Some(());
                 }
-                match code.strip_prefix(&piece.text_content().unwrap_or_default()) {
-                    Some(added) => piece.append_with_str_1(added).ok()?,
-                    None => piece.set_text_content(Some(&code)),
+                match code.strip_prefix(&segment.text_content().unwrap_or_default()) {
+                    Some(added) => segment.append_with_str_1(added).ok()?,
+                    None => segment.set_text_content(Some(&code)),
                 }
                 Some(())
             }
@@ -83,9 +83,9 @@ impl Markup {
                 regroup(tables);
                 formulas.iter().for_each(|formula| typeset(formula.unchecked_ref()));
                 // Code that is being written is nearly always in sight, and waiting to be told so would draw it twice.
-                let is_being_written = self.has_content && code.len() <= FEW_PIECES;
-                for piece in code.into_iter().map(JsCast::unchecked_into) {
-                    if is_being_written { show(piece) } else { _ = self.watch_code(&piece) }
+                let is_being_written = self.has_content && code.len() <= FEW_SEGMENTS;
+                for segment in code.into_iter().map(JsCast::unchecked_into) {
+                    if is_being_written { show(segment) } else { _ = self.watch_code(&segment) }
                 }
                 self.has_content = true;
                 Some(())
@@ -93,15 +93,15 @@ impl Markup {
         }
     }
 
-    fn watch_code(&mut self, piece: &Element) -> Option<()> {
+    fn watch_code(&mut self, segment: &Element) -> Option<()> {
         if self.code_arrivals.is_none() {
             self.code_arrivals = Arrivals::new(show);
         }
-        self.code_arrivals.as_ref().map(|arrivals| arrivals.await_arrival(piece))
+        self.code_arrivals.as_ref().map(|arrivals| arrivals.await_arrival(segment))
     }
 }
 
-fn show(piece: Element) {
-    let _ = piece.set_attribute(SEEN, "");
-    highlight(piece);
+fn show(segment: Element) {
+    let _ = segment.set_attribute(SEEN, "");
+    highlight(segment);
 }

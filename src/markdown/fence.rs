@@ -1,4 +1,4 @@
-//! A code block, in pieces that are highlighted one by one.
+//! A code block, in segments that are highlighted one by one.
 
 use super::node::{Element, Node};
 use crate::phrase::Phrase;
@@ -10,7 +10,7 @@ pub fn code_block(language: &str, code: &str) -> Node {
     let label = Element::new("span").with("class", "language").child(language);
     let copy = Element::new("button").with("type", "button").with("class", "copy-code").child(&*Phrase::Copy.text());
     let mut lines = Element::new("code");
-    lines.children = pieces(&code.replace("\r\n", "\n").replace(['\r', '\0'], "\u{fffd}")).map(Node::Code).collect();
+    lines.children = segments(&code.replace("\r\n", "\n").replace(['\r', '\0'], "\u{fffd}")).map(Node::Code).collect();
     Element::new("div")
         .with("class", "code")
         .with("data-language", language)
@@ -19,15 +19,15 @@ pub fn code_block(language: &str, code: &str) -> Node {
         .into()
 }
 
-/// A piece ends outside any string or comment of several lines, since each is highlighted alone.
-fn pieces(code: &str) -> impl Iterator<Item = String> {
+/// A segment ends outside any string or comment of several lines, since each is highlighted alone.
+fn segments(code: &str) -> impl Iterator<Item = String> {
     const SPANS: [(&str, &str); 5] = [("\"\"\"", "\"\"\""), ("'''", "'''"), ("`", "`"), ("/*", "*/"), ("<!--", "-->")];
     let mut lines = code.split_inclusive('\n');
     std::iter::from_fn(move || {
-        let mut piece = String::new();
+        let mut segment = String::new();
         let mut closer = None;
         for (count, line) in (1..).zip(lines.by_ref()) {
-            piece.push_str(line);
+            segment.push_str(line);
             let mut rest = line;
             while let Some(at) = rest.find(['"', '\'', '`', '/', '*', '<', '-']) {
                 rest = &rest[at..];
@@ -42,7 +42,7 @@ fn pieces(code: &str) -> impl Iterator<Item = String> {
                 break;
             }
         }
-        Some(piece).filter(|piece| !piece.is_empty())
+        Some(segment).filter(|segment| !segment.is_empty())
     })
 }
 
@@ -51,8 +51,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_docstring_stays_in_one_piece() {
+    fn a_docstring_stays_in_one_segment() {
         let code = "x = 1\n".repeat(8) + "\"\"\"\n" + &"doc\n".repeat(5) + "\"\"\"\n" + &"y = 2\n".repeat(25);
-        assert_eq!(pieces(&code).map(|piece| piece.lines().count()).collect::<Vec<_>>(), [15, 10, 10, 5]);
+        assert_eq!(segments(&code).map(|segment| segment.lines().count()).collect::<Vec<_>>(), [15, 10, 10, 5]);
     }
 }

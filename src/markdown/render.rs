@@ -61,14 +61,14 @@ pub(super) fn parse(source: &str) -> Parsed {
     let mut joined = Parsed::default();
     let mut from = 0;
     for to in cuts.into_iter().chain([source.len()]) {
-        let mut piece = parse_uncut(&source[from..to]);
+        let mut segment = parse_uncut(&source[from..to]);
         if from > 0 {
-            paragraph::mark_continued(&mut piece.nodes);
+            paragraph::mark_continued(&mut segment.nodes);
             joined.last_continued = Some(joined.nodes.len());
         }
-        joined.nodes.append(&mut piece.nodes);
-        joined.starts.extend(piece.starts.iter().map(|start| from + start));
-        joined.item_starts = piece.item_starts.iter().map(|start| from + start).collect();
+        joined.nodes.append(&mut segment.nodes);
+        joined.starts.extend(segment.starts.iter().map(|start| from + start));
+        joined.item_starts = segment.item_starts.iter().map(|start| from + start).collect();
         from = to;
     }
     joined
@@ -84,7 +84,7 @@ fn parse_uncut(source: &str) -> Parsed {
             (Event::Start(_) | Event::Rule, 0) => {
                 builder.parsed.starts.push(range.start);
                 builder.parsed.item_starts.clear();
-                if event == Event::Start(Tag::Paragraph) && range.len() > paragraph::MIN_PIECE_BYTES {
+                if event == Event::Start(Tag::Paragraph) && range.len() > paragraph::MIN_SEGMENT_BYTES {
                     builder.parsed.long_paragraphs.push(range);
                 }
             }

@@ -2,7 +2,7 @@
 //!
 //! Blocks freeze on complete lines only, and the cut is at a line start. A long fence, table or list
 //! freezes from the inside: what is left of it is parsed behind a short `lead` that reopens it.
-//! A long paragraph freezes in the pieces that a single parse cuts it into.
+//! A long paragraph freezes in the segments that a single parse cuts it into.
 //! What cannot freeze is parsed less often as it grows, so that no text costs more for each update.
 
 use super::node::{Element, Node};
@@ -64,13 +64,13 @@ impl Stream {
             patches.push(Patch { path: Vec::new(), edit: Edit::Splice { keep: 0, nodes: Vec::new() } });
             self.parse_open(source, is_finished).unwrap_or_default()
         });
-        let has_pieces = next.last_continued.is_some();
+        let has_segments = next.last_continued.is_some();
         let next: Vec<Node> = [Node::Frozen(self.frozen_blocks)].into_iter().chain(next.nodes).collect();
         self.shown.resize(self.shown.len().max(1), Node::Frozen(0));
         diff(&self.shown, &next, &mut Vec::new(), &mut patches);
         self.shown = next;
         if !is_finished && !self.has_definitions {
-            has_pieces.then(|| self.freeze_pieces(source));
+            has_segments.then(|| self.freeze_segments(source));
             self.freeze(source);
         }
         self.debt = source.len().saturating_sub(self.open_from) + work_to_lay_out(&self.shown);
@@ -127,7 +127,7 @@ impl Stream {
     }
 
     /// A long paragraph may have no line break to wait for.
-    fn freeze_pieces(&mut self, source: &str) -> Option<()> {
+    fn freeze_segments(&mut self, source: &str) -> Option<()> {
         let exact = self.parse_open(source, true)?;
         let length = self.open_text(source).len();
         let last = exact.last_continued?;
@@ -173,7 +173,7 @@ fn work_to_lay_out(nodes: &[Node]) -> usize {
     nodes.iter().filter_map(Node::element).map(work).sum()
 }
 
-/// The pieces of a fence, the rows of a table or the items of a list.
+/// The segments of a fence, the rows of a table or the items of a list.
 fn items(block: &mut Element) -> Option<&mut Vec<Node>> {
     match (block.tag, block.children.last().and_then(Node::element).map(|last| last.tag)) {
         ("ul" | "ol" | "code" | "tbody", _) => Some(&mut block.children),
@@ -203,7 +203,7 @@ fn reopening(block: &Element, settled: &[Node], text: &str, start: usize, starts
         Node::Code(_) => {
             let opener = &text[start..after_lines(1)];
             let is_fenced = ["```", "~~~"].iter().any(|fence| opener.trim_start_matches(' ').starts_with(fence));
-            let lines = |piece: &Node| if let Node::Code(code) = piece { code.lines().count() } else { 0 };
+            let lines = |segment: &Node| if let Node::Code(code) = segment { code.lines().count() } else { 0 };
             let cut = after_lines(1 + settled.iter().map(lines).sum::<usize>());
             (is_fenced && !opener.starts_with("    ")).then(|| (opener.to_owned(), cut))
         }

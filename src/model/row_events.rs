@@ -140,6 +140,10 @@ impl EventsFromRows<'_> {
         let is_model_call = matches!(event.kind, EventKind::ModelStarted { .. });
         let paused_step =
             if let EventKind::StepPaused { step_name, .. } = &event.kind { Some(step_name.clone()) } else { None };
+        if paused_step.is_some() && self.has_just_decided() {
+            // A step that is skipped has no event, so only the next pause shows that the workflow went on.
+            self.emit(0, EventKind::Continued);
+        }
         self.apply(event);
         if let Some(at) = at.filter(|_| is_model_call)
             && let Some(reply) = self.roles[at].script.calls.pop_front()
@@ -149,6 +153,12 @@ impl EventsFromRows<'_> {
         if paused_step.is_some() {
             self.tell_decisions(paused_step);
         }
+    }
+
+    fn has_just_decided(&self) -> bool {
+        let last = self.conversation.root(self.turn).parts.last();
+        let is_decision = |part: &PartId| matches!(self.conversation[*part].kind, PartKind::Decision { .. });
+        last.is_some_and(is_decision) && self.conversation.open_pause(self.turn).is_some()
     }
 
     /// Those about tools, or else the next one about `step`.

@@ -31,8 +31,8 @@ impl Conversation {
     pub(super) fn say(&mut self, run: RunId, text: &str, now: f64) {
         let notes = self.run_notes(run);
         notes.said = notes.said.and(text);
-        for (is_reasoning, piece) in notes.think_tags.split(text) {
-            self.add_text(run, is_reasoning, &piece, now);
+        for (is_reasoning, stretch) in notes.think_tags.split(text) {
+            self.add_text(run, is_reasoning, &stretch, now);
         }
     }
 

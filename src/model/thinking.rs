@@ -21,7 +21,7 @@ enum Place {
 }
 
 impl ThinkTags {
-    /// The pieces that `delta` settles, each with whether it is reasoning.
+    /// The stretches that `delta` settles, each with whether it is reasoning.
     pub fn split(&mut self, delta: &str) -> Vec<(bool, String)> {
         let mut text = std::mem::take(&mut self.held) + delta;
         if self.place == Place::Start {
@@ -63,8 +63,10 @@ mod tests {
     fn check(source: &str, reasoning: &str, answer: &str) {
         for cut in 0..=source.len() {
             let mut tags = ThinkTags::default();
-            let pieces = [tags.split(&source[..cut]), tags.split(&source[cut..]), vec![tags.finish()]].concat();
-            let of = |kind| pieces.iter().filter(|piece| piece.0 == kind).map(|piece| &*piece.1).collect::<String>();
+            let stretches = [tags.split(&source[..cut]), tags.split(&source[cut..]), vec![tags.finish()]].concat();
+            let of = |kind| {
+                stretches.iter().filter(|stretch| stretch.0 == kind).map(|stretch| &*stretch.1).collect::<String>()
+            };
             assert_eq!((of(true).as_str(), of(false).as_str()), (reasoning, answer), "cut at {cut}");
         }
     }

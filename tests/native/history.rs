@@ -134,3 +134,17 @@ fn a_finished_run_that_a_late_stop_marked_is_still_done() {
     assert_eq!(played.outline(), Played::live(V3, "agent-tools-parallel").outline());
     assert!(played.conversation[played.turn].is_forgotten);
 }
+
+#[test]
+fn the_answer_to_a_skipped_step_stays_before_the_next_pause() {
+    let row = r#"[{"run_id": "r", "workflow_id": "w", "status": "PAUSED",
+        "events": [{"event": "WorkflowStarted", "run_id": "r", "workflow_id": "w"},
+            {"event": "StepPaused", "run_id": "r", "workflow_id": "w", "step_name": "publish"},
+            {"event": "StepPaused", "run_id": "r", "workflow_id": "w", "step_name": "announce"}],
+        "step_requirements": [{"step_name": "publish", "requires_confirmation": true, "confirmed": false},
+            {"step_name": "announce", "requires_confirmation": true}]}]"#;
+    let played = Played::of_rows("workflow", StoredRun::parse_list(row).unwrap());
+    let (open, _) = played.conversation.open_pause(played.turn).unwrap();
+    assert_eq!(played.conversation.root(played.turn).parts.last(), Some(&open), "{}", played.outline());
+    assert!(played.outline().contains("decided publish"));
+}

@@ -127,8 +127,8 @@ impl Frames {
         let mut from = 0;
         for &[to, at] in batch.get(1).unchecked_into::<Float64Array>().to_vec().as_chunks().0 {
             let at = self.clock.at(at);
-            let mut piece = bytes.get(std::mem::replace(&mut from, to as usize)..to as usize)?;
-            frames.extend(std::iter::from_fn(|| self.decoder.next(&mut piece)).map(|frame| (at, frame)));
+            let mut arrived = bytes.get(std::mem::replace(&mut from, to as usize)..to as usize)?;
+            frames.extend(std::iter::from_fn(|| self.decoder.next(&mut arrived)).map(|frame| (at, frame)));
         }
         Some(frames)
     }

@@ -32,7 +32,7 @@ impl Recorded {
             ("attachments", Media::to_json(if included.attachments { &self.attachments } else { &[] })),
             ("started_at", JsonBuf::of(&(self.started_at as i64))),
         ]);
-        let piece = move |value| once(json_without_token(value, token).json().raw().to_owned());
+        let as_text = move |value| once(json_without_token(value, token).json().raw().to_owned());
         let mut search = SplitToken::new(token);
         for (index, (_, entry)) in self.log.borrow().entries().iter().enumerate() {
             search.read(index, entry.name(), entry.data());
@@ -55,7 +55,10 @@ impl Recorded {
         // An agent's system prompt is in no event, so a watched run needs its rows for that.
         let rows = self.rows.iter().filter(move |_| included.system_prompts || !self.is_watched());
         let rows = rows.map(move |row| SplitToken::remove_from_row(included.keep_of(row.json()), token));
-        object(&json_without_token(head, token), list("events", events.map(piece)).chain(list("rows", rows.map(piece))))
+        object(
+            &json_without_token(head, token),
+            list("events", events.map(as_text)).chain(list("rows", rows.map(as_text))),
+        )
     }
 }
 

@@ -36,7 +36,7 @@ pub struct DigestStep {
     pub output: String,
 }
 
-/// Pieces of a text, each with whether the other side lacks it.
+/// Stretches of a text, each with whether the other side lacks it.
 pub type Marked = Vec<(bool, String)>;
 
 impl Conversation {
@@ -162,9 +162,9 @@ fn stretches<'a>(left: &[&'a str], right: &[&'a str]) -> Vec<(bool, [Range<usize
 /// Words, and each character between them.
 fn words(text: &str) -> Vec<&str> {
     let is_break = |c: char| !c.is_alphanumeric() || c >= '\u{2e80}';
-    let split = |piece| str::split_at(piece, piece.trim_end_matches(is_break).len());
+    let split = |word_and_break| str::split_at(word_and_break, word_and_break.trim_end_matches(is_break).len());
     text.split_inclusive(is_break)
-        .flat_map(|piece| <[_; 2]>::from(split(piece)))
+        .flat_map(|word_and_break| <[_; 2]>::from(split(word_and_break)))
         .filter(|word| !word.is_empty())
         .collect()
 }
@@ -173,8 +173,8 @@ pub fn word_diff(left: &str, right: &str) -> [Marked; 2] {
     let sides = [words(left), words(right)];
     let stretches = stretches(&sides[0], &sides[1]);
     [0, 1].map(|side| {
-        let pieces = stretches.iter().map(|(differs, ranges)| (*differs, sides[side][ranges[side].clone()].concat()));
-        pieces.filter(|(_, text)| !text.is_empty()).collect()
+        let marked = stretches.iter().map(|(differs, ranges)| (*differs, sides[side][ranges[side].clone()].concat()));
+        marked.filter(|(_, text)| !text.is_empty()).collect()
     })
 }
 

@@ -4,6 +4,7 @@ use icondata_lu::LuSearch;
 use leptos::prelude::*;
 
 use super::{Icon, Spinner};
+use crate::markdown::is_safe_link;
 
 pub fn button(class: &'static str, label: impl Into<String>, act: impl Fn() + 'static) -> AnyView {
     fn build(class: &'static str, label: String, act: Box<dyn Fn()>) -> AnyView {
@@ -37,6 +38,20 @@ pub fn waiting(text: &'static str) -> AnyView {
             <Spinner />
             {text}
         </p>
+    }
+    .into_any()
+}
+
+/// An address from a model or a tool. Any that could run in this page stays text.
+pub fn link_if_safe(url: String) -> AnyView {
+    if !is_safe_link(&url) {
+        return url.into_any();
+    }
+    let text = url.clone();
+    view! {
+        <a href=url target="_blank" rel="noopener noreferrer">
+            {text}
+        </a>
     }
     .into_any()
 }

@@ -25,6 +25,21 @@ pub fn Chevron() -> impl IntoView {
     }
 }
 
+/// The button that opens and closes a fold.
+#[component]
+pub fn FoldHead(open: RwSignal<bool>, children: Children) -> impl IntoView {
+    view! {
+        <button
+            type="button"
+            class="fold-head"
+            aria-expanded=aria(move || open.get())
+            on:click=move |_| open.set(!open.get())
+        >
+            {children()}
+        </button>
+    }
+}
+
 /// The body of a fold. It is mounted only while it can be seen.
 #[component]
 pub fn Folded(#[prop(into)] open: Signal<bool>, children: ChildrenFn) -> impl IntoView {

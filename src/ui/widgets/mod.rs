@@ -24,14 +24,14 @@ mod table;
 mod tabs;
 
 pub use confirmation::Confirmation;
-pub use controls::{button, facts, note, search_box, tag, waiting};
+pub use controls::{button, facts, link_if_safe, note, search_box, tag, waiting};
 pub use copy::CopyButton;
 pub use detail_panel::{Subject, detail_panel};
 pub use dialog::{Dialog, Form};
 pub use elapsed::{RunTime, elapsed_text, ticking_now};
 pub use face::Face;
 pub use filter_bar::{FilterBar, filter_choice};
-pub use fold::{Chevron, Folded, aria};
+pub use fold::{Chevron, FoldHead, Folded, aria};
 pub use form::{Attempt, Check, Control, Field};
 pub use form_dialog::{FormDialog, Intent};
 pub use icon::{Icon, IconButton};

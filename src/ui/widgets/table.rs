@@ -34,7 +34,13 @@ where
     let heads = columns.iter().map(|column| view! { <th scope="col">{column.title}</th> }).collect_view();
     let row = move |at: usize| {
         let row = Memo::new(move |_| rows.with(|rows| rows.get(at).cloned()));
-        let cell = |Column { cell, .. }| view! { <td dir="auto">{move || row.get().map(&*cell)}</td> };
+        let cell = |Column { title, cell }| {
+            view! {
+                <td dir="auto" data-title=title>
+                    {move || row.get().map(&*cell)}
+                </td>
+            }
+        };
         view! { <tr>{columns.iter().cloned().map(cell).collect_view()}</tr> }
     };
     let is_empty = Memo::new(move |_| rows.with(Vec::is_empty));

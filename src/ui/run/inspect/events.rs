@@ -9,7 +9,9 @@ use crate::json::JsonBuf;
 use crate::model::{Entry, EventFilter, EventLog, Recorded, RunId};
 use crate::state::{Chat, MAX_LOG_MB};
 use crate::ui::run::content::{JsonTree, PlainText};
-use crate::ui::widgets::{Chevron, CopyButton, FilterBar, Folded, Paged, aria, filter_choice, note, tag, ticking_now};
+use crate::ui::widgets::{
+    Chevron, CopyButton, FilterBar, FoldHead, Folded, Paged, filter_choice, note, tag, ticking_now,
+};
 use crate::words::figures::{clip, number};
 use crate::words::t;
 
@@ -130,17 +132,12 @@ fn row(log: Log, entry: u32, about: AnyView, inside: Option<Callback<(), AnyView
     };
     view! {
         <div class="event">
-            <button
-                type="button"
-                class="fold-head"
-                aria-expanded=aria(move || open.get())
-                on:click=move |_| open.set(!open.get())
-            >
+            <FoldHead open>
                 <Chevron />
                 <small class="run-time">{t!(inspect.ms_since_start, value = number((at - log.start) as u64))}</small>
                 <code>{name}</code>
                 {about}
-            </button>
+            </FoldHead>
             <Folded open>{body()}</Folded>
         </div>
     }

@@ -5,13 +5,13 @@ use leptos::prelude::*;
 
 use crate::agno::media::{MediaSource, Reference};
 use crate::browser::files::download;
-use crate::markdown::{is_safe_link, render};
+use crate::markdown::render;
 use crate::model::views::{Artifact, ArtifactKind, Body};
 use crate::state::{Chat, Focus};
 use crate::ui::run::content::excerpt::{first_words, one_line};
 use crate::ui::run::content::{Markdown, MediaView, TextView, Thumbnail, ValueView};
 use crate::ui::run::process::RunName;
-use crate::ui::widgets::{CopyButton, Dialog, Form, Icon, IconButton, Paged, note};
+use crate::ui::widgets::{CopyButton, Dialog, Form, Icon, IconButton, Paged, link_if_safe, note};
 use crate::words::figures::{clip, size};
 use crate::words::t;
 
@@ -162,15 +162,7 @@ fn large(kind: ArtifactKind, body: Body) -> AnyView {
             (view! { <MediaView media /> }, text).into_any()
         }
         Body::Link(Reference { url, excerpt, .. }) => {
-            let link = url.map(|url| match is_safe_link(&url) {
-                true => view! {
-                    <a href=url.clone() target="_blank" rel="noopener noreferrer">
-                        {url.clone()}
-                    </a>
-                }
-                .into_any(),
-                false => url.into_any(),
-            });
+            let link = url.map(link_if_safe);
             view! {
                 <div class="markdown">
                     <p>{link}</p>

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::model::views::{Issue, Summary};
+use crate::model::views::{Elapsed, Issue};
 use crate::model::{RunId, Status};
 use crate::state::{Chat, Focus};
 use crate::ui::run::content::excerpt::opening_words;
@@ -14,10 +14,21 @@ use crate::words::t;
 
 const MAX_ISSUES: usize = 20;
 
-/// Tokens and cost, each after a dot.
-pub fn usage(summary: &Summary) -> String {
-    let tokens = summary.tokens.map(|tokens| tokens_used(tokens, !summary.members.is_empty()));
-    [tokens, summary.cost.map(dollars)].into_iter().flatten().map(|fact| format!(" · {fact}")).collect()
+/// How long a run took, its tokens and its cost, as far as each is known.
+#[component]
+pub fn Usage(run: RunId) -> impl IntoView {
+    let chat = Chat::get();
+    let turn = chat.peek(|all| all[run].turn);
+    let usage = Memo::new(move |_| {
+        let (summary, elapsed) = chat.outline(turn, |all| (all.summary(run), all.elapsed(run)));
+        let tokens = summary.tokens.map(|tokens| tokens_used(tokens, !summary.members.is_empty()));
+        let after_time = (elapsed != Elapsed::Unknown).then(String::new);
+        [after_time, tokens, summary.cost.map(dollars)].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    });
+    view! {
+        <RunTime run />
+        {usage}
+    }
 }
 
 #[component]
@@ -29,10 +40,6 @@ pub fn RunSummary(run: RunId) -> impl IntoView {
     let members = Memo::new(move |_| summary.get().members);
     let issues = Memo::new(move |_| summary.get().issues);
     let look = move |run| Memo::new(move |_| chat.run(run, |run| Look::of_run(&run.status)));
-    let usage_after_time = move |usage: String| match chat.run(run, |run| run.status == Status::Paused) {
-        true => usage.trim_start_matches([' ', '·']).to_owned(),
-        false => usage,
-    };
     let member = move |run: RunId| {
         view! {
             <button type="button" class="line" on:click=move |_| focus.go_to(run, None)>
@@ -92,8 +99,7 @@ pub fn RunSummary(run: RunId) -> impl IntoView {
                         <RunName run />
                     </b>
                     <small class="cut">
-                        <RunTime run />
-                        {move || usage_after_time(summary.with(usage))}
+                        <Usage run />
                     </small>
                 </span>
                 <span class="end row">

@@ -3,12 +3,12 @@
 use leptos::prelude::*;
 
 use super::Steps;
-use super::summary::usage;
+use super::summary::Usage;
 use super::waterfall::WaterfallView;
 use crate::model::{RunId, TurnId};
 use crate::state::{Chat, Focus, Scope};
 use crate::ui::run::process::{Directory, RunName};
-use crate::ui::widgets::{Chevron, Folded, Look, Paged, RunTime, StatusTag, aria};
+use crate::ui::widgets::{Chevron, Folded, Look, Paged, StatusTag, aria};
 use crate::words::figures::clip;
 use crate::words::t;
 
@@ -70,7 +70,6 @@ fn RunTimeline(turn: TurnId, run: RunId, open: RwSignal<bool>) -> impl IntoView 
 fn Inside(turn: TurnId, run: RunId) -> impl IntoView {
     let chat = Chat::get();
     let agents = Memo::new(move |_| chat.outline(turn, |all| all.agents(turn)));
-    let usage = Memo::new(move |_| chat.outline(turn, |all| usage(&all.summary(run))));
     view! {
         <div class="row wrap badges">
             <For each=move || agents.get() key=|run| *run let:agent>
@@ -83,8 +82,7 @@ fn Inside(turn: TurnId, run: RunId) -> impl IntoView {
         <Steps run />
         <small class="row timeline-foot">
             <span>
-                <RunTime run />
-                {usage}
+                <Usage run />
             </span>
             {move || {
                 chat.turn(turn, |turn| turn.coarse)

@@ -6,8 +6,7 @@ use super::arguments::Arguments;
 use super::entry::{Entry, Slot};
 use crate::agno::pause::{Ask, AskKind, InputField, OnReject, Question, Subject};
 use crate::browser::ids::uuid;
-use crate::markdown::is_safe_link;
-use crate::ui::widgets::aria;
+use crate::ui::widgets::{aria, link_if_safe};
 use crate::words::{t, t_view};
 
 /// `on_verdict` sends the form at once, where this is all that it asks.
@@ -124,15 +123,7 @@ fn mistake_view(slot: Slot) -> impl IntoView {
 }
 
 fn link_view((url, message): (String, String)) -> AnyView {
-    let link = match is_safe_link(&url) {
-        true => view! {
-            <a href=url.clone() target="_blank" rel="noopener noreferrer">
-                {url.clone()}
-            </a>
-        }
-        .into_any(),
-        false => url.into_any(),
-    };
+    let link = link_if_safe(url);
     view! {
         <div class="markdown">
             <p class="verbatim">{message}</p>

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use crate::model::PartId;
 use crate::state::{Chat, Focus};
 use crate::ui::run::content::PlainText;
-use crate::ui::widgets::{Chevron, Folded, Icon, aria};
+use crate::ui::widgets::{Chevron, FoldHead, Folded, Icon};
 use crate::words::t;
 
 #[component]
@@ -21,16 +21,11 @@ pub fn FailedAttempt(part: PartId, text: String) -> impl IntoView {
     };
     view! {
         <div class="thinking attempt">
-            <button
-                type="button"
-                class="fold-head"
-                aria-expanded=aria(move || open.get())
-                on:click=move |_| open.set(!open.get())
-            >
+            <FoldHead open>
                 <Icon icon=LuTriangleAlert />
                 {t!(turn.failed_attempt)}
                 <Chevron />
-            </button>
+            </FoldHead>
             <Folded open>{body()}</Folded>
         </div>
     }

@@ -7,7 +7,7 @@ use crate::model::PartId;
 use crate::state::{Chat, Focus};
 use crate::ui::run::content::GrowingMarkdown;
 use crate::ui::run::content::excerpt::latest_words;
-use crate::ui::widgets::{Chevron, Folded, Icon, aria};
+use crate::ui::widgets::{Chevron, FoldHead, Folded, Icon};
 use crate::words::figures::duration;
 use crate::words::t;
 
@@ -28,19 +28,14 @@ pub fn Thinking(part: PartId) -> impl IntoView {
     };
     view! {
         <div class="thinking">
-            <button
-                type="button"
-                class="fold-head"
-                aria-expanded=aria(move || open.get())
-                on:click=move |_| open.set(!open.get())
-            >
+            <FoldHead open>
                 <Icon icon=LuBrain />
                 {t!(common.thinking)}
                 <Chevron />
                 <span class="ticker" aria-hidden="true">
                     <span>{aside}</span>
                 </span>
-            </button>
+            </FoldHead>
             <Folded open>
                 <GrowingMarkdown part />
             </Folded>

@@ -8,7 +8,7 @@ use crate::model::{PartId, Status, Tool, ToolState};
 use crate::state::{Chat, Focus};
 use crate::ui::run::content::ValueView;
 use crate::ui::run::content::excerpt::one_line;
-use crate::ui::widgets::{Chevron, CopyButton, Folded, Look, StatusIcon, aria};
+use crate::ui::widgets::{Chevron, CopyButton, FoldHead, Folded, Look, StatusIcon, aria};
 use crate::words::figures::{clip, duration};
 use crate::words::t;
 
@@ -23,6 +23,7 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
     let read = move |field: fn(&Tool) -> Option<JsonBuf>| Memo::new(move |_| tool.with(|tool| field(tool.as_ref()?)));
     let name = tool.with_untracked(|tool| tool.as_ref().map(|tool| tool.name.clone()).unwrap_or_default());
     let hue = name.bytes().fold(0, |hash: u32, byte| hash.wrapping_mul(31).wrapping_add(byte.into())) % HUES;
+    let label = t!(turn.tool_name, name);
     let look =
         Memo::new(move |_| tool.with(|tool| tool.as_ref().map_or(Look::of_run(&Status::Interrupted), Look::of_tool)));
     let args = read(|tool| Some(tool.args.clone()));
@@ -47,22 +48,17 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
         <div
             class=move || format!("tool {}", look.get().tone)
             role="group"
-            aria-label=t!(turn.tool_name, name)
+            aria-label=label
             aria-busy=aria(move || look.get().tone == "busy")
         >
-            <button
-                type="button"
-                class="fold-head"
-                aria-expanded=aria(move || open.get())
-                on:click=move |_| open.set(!open.get())
-            >
+            <FoldHead open>
                 <StatusIcon look />
-                <code class=format!("tool-name hue-{hue}")>{name.clone()}</code>
+                <code class=format!("tool-name hue-{hue}")>{name}</code>
                 {caller.map(|caller| view! { <span class="tag agent">{caller}</span> })}
                 <code class="cut muted">{move || args.get().map(|args| one_line(&args))}</code>
                 <small class="end">{seconds}</small>
                 <Chevron />
-            </button>
+            </FoldHead>
             {move || progress.get().map(|report| view! { <Progress report /> })}
             {remark}
             <Folded open>
@@ -108,15 +104,10 @@ fn Section(title: &'static str, copy_label: &'static str, value: JsonBuf) -> imp
     view! {
         <div class="tool-section">
             <div class="row">
-                <button
-                    type="button"
-                    class="fold-head"
-                    aria-expanded=aria(move || open.get())
-                    on:click=move |_| open.set(!open.get())
-                >
+                <FoldHead open>
                     <Chevron />
                     {title}
-                </button>
+                </FoldHead>
                 <CopyButton label=copy_label text=original />
             </div>
             <Folded open>

@@ -15,7 +15,7 @@ pub use entities::describe;
 use crate::state::App;
 use crate::ui::connect::SERVER_FORM;
 use crate::ui::widgets::focus_composer;
-use crate::ui::widgets::{Chevron, Folded, Icon, IconButton, aria, note};
+use crate::ui::widgets::{Chevron, FoldHead, Folded, Icon, IconButton, note};
 use crate::ui::widgets::{Drawer, mark_tone};
 use crate::words::t;
 
@@ -76,17 +76,12 @@ fn ServerSection() -> impl IntoView {
     let open = RwSignal::new(false);
     view! {
         <div class="row server">
-            <button
-                type="button"
-                class="fold-head"
-                aria-expanded=aria(move || open.get())
-                on:click=move |_| open.set(!open.get())
-            >
+            <FoldHead open>
                 <Icon icon=LuServer />
                 <span class="hidden">{t!(common.server)}" "</span>
                 <span class="cut">{move || app.connection.address.get().map(|server| server.short())}</span>
                 <Chevron />
-            </button>
+            </FoldHead>
             <IconButton icon=LuRefreshCw label=t!(sidebar.refresh_agents_and_teams) on_click=move |_| app.discover() />
         </div>
         <Folded open>{move || SERVER_FORM.get().map(untrack).into_any()}</Folded>
