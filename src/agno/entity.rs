@@ -80,6 +80,15 @@ pub struct Entity {
     pub version: Option<u64>,
     /// It passes its messages to an agent on another server.
     pub is_a2a: bool,
+    pub outage: Option<Outage>,
+}
+
+/// Why it cannot run, or runs without some of its tools. Only the management API adds this.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Outage {
+    pub stops: bool,
+    pub reason: String,
 }
 
 /// All that the server says of an entity's knowledge base is where its documents are listed.
@@ -127,6 +136,7 @@ struct EntityReply {
     is_component: bool,
     stage: String,
     current_version: Option<u64>,
+    runlane_outage: Option<Outage>,
 }
 
 #[derive(Default, Deserialize)]
@@ -189,6 +199,7 @@ impl EntityReply {
             is_draft: self.stage == "draft",
             version: self.current_version,
             is_a2a: self.model.provider == "A2A",
+            outage: self.runlane_outage,
         })
     }
 }

@@ -8,6 +8,7 @@ pub mod focus;
 mod groups;
 pub mod highlighter;
 pub mod ids;
+pub mod leaving;
 pub mod location;
 pub mod lock;
 pub mod marker;

@@ -28,13 +28,13 @@ pub enum NotAnswered {
     Busy,
     /// Calls that share one approval were given different answers.
     SplitApproval,
-    /// The approval has been recorded with the other verdict, which is given.
-    RecordedAs {
-        approved: bool,
-    },
+    /// The user approves what has been recorded as rejected.
+    RecordedAsRejected,
     NotRecorded(ApiError),
     /// The request was not made, or its outcome is other than `Accepted`.
     Undelivered(Delivery),
+    /// The same, after the server has recorded the approval or the rejection.
+    RecordedOnly(Delivery),
 }
 
 impl<H: Host> Runner<H> {
@@ -61,7 +61,7 @@ impl<H: Host> Runner<H> {
         if reply.value.json().raw().len() > MAX_FIELD_BYTES {
             return Err(NotAnswered::TooLarge);
         }
-        self.record_approvals(&stored.pause, answers).await?;
+        let has_recorded = self.record_approvals(&stored.pause, answers).await?;
         if self.is_busy() {
             return Err(NotAnswered::Busy);
         }
@@ -70,12 +70,13 @@ impl<H: Host> Runner<H> {
         match self.launch(turn, None, Opening { call, key: host.io().new_id(), purpose }).await {
             Delivery::Accepted | Delivery::Withdrawn => Ok(()),
             Delivery::Overtaken => Err(NotAnswered::Overtaken),
+            other if has_recorded => Err(NotAnswered::RecordedOnly(other)),
             other => Err(NotAnswered::Undelivered(other)),
         }
     }
 
-    /// Without this, the server's record of an approval stays pending for good.
-    async fn record_approvals(&self, pause: &Pause, answers: &[Answer]) -> Result<(), NotAnswered> {
+    /// Without this, the server's record of an approval stays pending for good. Returns whether there was any.
+    async fn record_approvals(&self, pause: &Pause, answers: &[Answer]) -> Result<bool, NotAnswered> {
         let io = self.0.io();
         let mut verdicts: Vec<(&str, bool)> = Vec::new();
         for (ask, answer) in pause.asks.iter().zip(answers) {
@@ -87,15 +88,16 @@ impl<H: Host> Runner<H> {
                 None => verdicts.push((id, approved)),
             }
         }
-        for (id, approved) in verdicts {
+        for &(id, approved) in &verdicts {
             let Err(error) = io.perform(&routes::resolve_approval(id, approved)).await else { continue };
             // Someone with the right to may have decided it already.
             match io.read(&routes::approval_status(id), routes::parse_approval).await {
-                Ok(recorded) if recorded == approved => io.sleep(RIVAL_MS).await,
-                Ok(approved) => return Err(NotAnswered::RecordedAs { approved }),
+                Ok(false) if approved => return Err(NotAnswered::RecordedAsRejected),
+                // A tool that is allowed can still be declined, as after an approval that the run did not get.
+                Ok(_) => io.sleep(RIVAL_MS).await,
                 Err(_) => return Err(NotAnswered::NotRecorded(error)),
             }
         }
-        Ok(())
+        Ok(!verdicts.is_empty())
     }
 }

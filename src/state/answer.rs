@@ -52,9 +52,11 @@ fn in_words(why: NotAnswered) -> String {
         NotAnswered::SplitApproval => {
             t!(sending.one_approval_for_all)
         }
-        NotAnswered::RecordedAs { approved: true } => t!(sending.recorded_as_approved),
-        NotAnswered::RecordedAs { approved: false } => t!(sending.recorded_as_rejected),
+        NotAnswered::RecordedAsRejected => t!(sending.recorded_as_rejected),
         NotAnswered::NotRecorded(error) => return t!(sending.approval_could_not_be_recorded, error),
+        NotAnswered::RecordedOnly(delivery) => {
+            return explain(&delivery, t!(sending.recorded_only), t!(sending.answer_in_doubt)).unwrap_or_default();
+        }
         NotAnswered::Undelivered(delivery) => {
             return explain(&delivery, t!(sending.not_sent), t!(sending.answer_in_doubt)).unwrap_or_default();
         }

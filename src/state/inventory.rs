@@ -11,7 +11,7 @@ use crate::agno::client::Client;
 use crate::agno::config::Manifest;
 use crate::agno::entity::{Entity, EntityRef, Kind};
 use crate::agno::error::ApiError;
-use crate::agno::manage::{Outage, Outages, Remote, Remotes, Server};
+use crate::agno::manage::{Remote, Remotes, Server};
 use crate::agno::registry::Registry;
 use crate::agno::routes::Call;
 
@@ -27,7 +27,6 @@ pub struct Inventory {
 pub struct Managed {
     pub servers: Vec<Server>,
     pub remotes: Remotes,
-    pub outages: Vec<Outage>,
 }
 
 /// An agent, team or workflow, with what the manifest and the management API know of it.
@@ -38,20 +37,16 @@ pub struct Listing {
     /// The name of its knowledge base, where the server tells.
     pub knowledge: Option<String>,
     pub remote: Option<Remote>,
-    pub outage: Option<Outage>,
     pub can_run: bool,
     pub can_join: bool,
 }
 
 impl Managed {
     async fn read(client: &Client) -> Result<Self, ApiError> {
-        let calls = (Server::list(), Remotes::list(), Outage::list());
-        let (servers, remotes, outages) = futures::join!(
-            client.read(&calls.0, Server::parse_list),
-            client.read(&calls.1, Remotes::parse),
-            client.get::<Outages>(&calls.2),
-        );
-        Ok(Self { servers: servers?, remotes: remotes?, outages: outages?.outages })
+        let calls = (Server::list(), Remotes::list());
+        let (servers, remotes) =
+            futures::join!(client.read(&calls.0, Server::parse_list), client.read(&calls.1, Remotes::parse));
+        Ok(Self { servers: servers?, remotes: remotes? })
     }
 }
 
@@ -86,16 +81,13 @@ impl Inventory {
     fn listing(&self, entity: &Entity) -> Listing {
         let config = &self.catalog.config;
         let is_registered = self.registry.as_ref().is_ok_and(|registry| registry.members.contains(&entity.key.id));
-        let mut outages = self.managed.iter().flat_map(|managed| &managed.outages);
-        let outage = outages.find(|outage| outage.id == entity.key.id).cloned();
         Listing {
             entity: entity.clone(),
             manifest: config.manifest(&entity.key.id),
             knowledge: entity.knowledge.as_ref().and_then(|place| config.knowledge_name(place)),
             remote: None,
-            can_run: !entity.is_draft && !outage.as_ref().is_some_and(|outage| outage.stops),
+            can_run: !entity.is_draft && !entity.outage.as_ref().is_some_and(|outage| outage.stops),
             can_join: entity.key.kind != Kind::Workflow && !entity.is_draft && (entity.is_stored || is_registered),
-            outage,
         }
     }
 

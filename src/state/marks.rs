@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use gloo_events::{EventListener, EventListenerOptions};
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{App, Route, Session};
 use crate::agno::address::Address;
 use crate::agno::session::SessionEntry;
-use crate::browser::notifications;
 use crate::browser::storage::Area;
+use crate::browser::{leaving, notifications};
 use crate::model::Status;
 use crate::words::t;
 
@@ -234,17 +233,6 @@ impl App {
                 }
             }
         });
-        let guard = move |event: &web_sys::Event| {
-            if untrack(|| self.marks.fragile()) > 0 {
-                event.prevent_default();
-            }
-        };
-        EventListener::new_with_options(
-            &window(),
-            "beforeunload",
-            EventListenerOptions::enable_prevent_default(),
-            guard,
-        )
-        .forget();
+        leaving::guard_reload(move || untrack(|| self.marks.fragile()) > 0).forget();
     }
 }

@@ -54,6 +54,16 @@ def test_an_approval_that_ran_is_not_called_unsent(app, lab, proxy):
     assert len(lab.effects(app.session_id())) == 1
 
 
+def test_a_recorded_approval_that_the_run_did_not_get_can_still_be_rejected(app, lab, proxy):
+    app.open(proxy, agent="solo").chat(lab.script({"calls": [["pay", {"invoice": "regretted"}]]}, {"text": "The end"}))
+    proxy.spoil(CONTINUE, "refuse", status=422)
+    app.button("Approve").click()
+    expect(alert(app)).to_contain_text("The server has recorded your decision, but the run has not gone on.")
+    app.button("Reject").click()
+    app.shows("The end")
+    assert not lab.effects("regretted")
+
+
 def test_under_the_mount_a_request_that_the_browser_repeats_runs_once(app, mounted, mounted_proxy):
     expect(app.open(mounted_proxy, agent="solo").message).to_be_visible()
     for request in (SEND, CONTINUE):

@@ -199,3 +199,36 @@ def test_a_pasted_entry_fills_the_form_and_a_command_becomes_python_that_works(a
     expect(listing(app, "My-stock")).to_contain_text("Connected")
     for declaring in serve(Managed(tmp_path, stdio=False, declaration=declaration)):
         assert len(declaring.ask("POST", "/runlane/servers/local/test")["tools"]) == 4
+
+
+def test_a_failing_server_is_named_once_on_the_card_and_in_the_chat(app, managed, inventory):
+    managed.add_server("shaky", inventory.url)
+    config = managed.ask("GET", "/components/shaky/configs/current")["config"]
+    managed.store("agent", "Twin", tools=config["tools"])
+    managed.store("team", "Pair", members=members("shaky", "twin"))
+    press(listing(app.open(managed, page="mcp"), "shaky"), "Edit")
+    press(fill(app, Address=f"localhost:{free_port()}"), "Save")
+    expect(app.dialog()).to_contain_text("Pair through shaky, Twin")
+    app.button("Save anyway").click()
+    expect(app.dialog()).to_have_count(0)
+    go(app, "Agents")
+    notice = "Lacks tools. The MCP server shaky failed when it was last tried (used through shaky, Twin)."
+    expect(listing(app, "Pair")).to_contain_text(notice)
+    listing(app, "Pair").get_by_role("link", name="Start chat").click()
+    expect(app.message).to_be_visible()
+    expect(app.page.get_by_role("main")).to_contain_text(notice)
+
+
+def test_back_and_a_reload_ask_before_they_discard_a_form(app, managed):
+    managed.store("agent", "Wren")
+    press(listing(app.open(managed, page="agents"), "Wren"), "Details")
+    press(app.dialog(), "Edit")
+    form = fill(app, Name="Robin")
+    form.get_by_label("Name", exact=True).click()
+    app.page.evaluate("history.back()")
+    press(form, "Keep editing")
+    with app.page.expect_event("dialog") as question:
+        app.page.evaluate("setTimeout(() => location.reload())")
+    question.value.dismiss()
+    save(app, 1)
+    expect(app.dialog("Robin")).to_be_visible()

@@ -33,16 +33,23 @@ class User:
     name: str
     needs: list[Need] = field(default_factory=list)
 
-    def described(self, need: Need) -> dict[str, Any]:
-        return {"id": self.id, "name": self.name, "through": need.through, "stops": need.is_vital}
+    def described(self, needs: list[Need]) -> dict[str, Any]:
+        vital = [need for need in needs if need.is_vital]
+        return {"id": self.id, "name": self.name, "through": members_between(vital or needs), "stops": bool(vital)}
+
+
+def members_between(needs: list[Need]) -> list[str]:
+    """Empty if one of the needs is the user's own."""
+    if not all(need.through for need in needs):
+        return []
+    return list(dict.fromkeys(member for need in needs for member in need.through))
 
 
 def users_of(users: list[User], is_meant: Callable[[Need], bool]) -> list[dict[str, Any]]:
-    """Each user once, with the need that matters most."""
     found = []
     for user in sorted(users, key=lambda user: user.name):
         if needs := list(filter(is_meant, user.needs)):
-            found.append(user.described(min(needs, key=lambda need: (not need.is_vital, len(need.through)))))
+            found.append(user.described(needs))
     return found
 
 

@@ -25,22 +25,25 @@ const PING: &str = r#"{"action": "ping"}"#;
 impl Client {
     /// `run` is the request for the run's row.
     pub async fn continue_on_socket(&self, request: &JsonBuf, run: &Call) -> SocketOutcome {
-        let Some(socket) = within(GREETING_LIMIT_MS, self.open_socket()).await else {
+        let Some(mut socket) = within(GREETING_LIMIT_MS, self.open_socket()).await else {
             return SocketOutcome::Unavailable;
         };
-        within(super::REPLY_LIMIT_MS, self.ask(socket, request, run)).await.unwrap_or(SocketOutcome::NoReply)
+        let outcome = within(super::REPLY_LIMIT_MS, self.ask(&mut socket, request, run)).await;
+        // AgentOS logs a traceback for any close that does not mention 1001, a code which a page may not send.
+        let _ = socket.close(Some(1000), Some("Going away (1001)"));
+        outcome.unwrap_or(SocketOutcome::NoReply)
     }
 
-    async fn ask(&self, mut socket: WebSocket, request: &JsonBuf, run: &Call) -> Option<SocketOutcome> {
+    async fn ask(&self, socket: &mut WebSocket, request: &JsonBuf, run: &Call) -> Option<SocketOutcome> {
         socket.send(Message::Text(request.json().raw().into())).await.ok()?;
         // A rejection can end the run without a word. The server handles messages in turn, so its pong comes after.
         socket.send(Message::Text(PING.into())).await.ok()?;
-        let mut reply = next_text(&mut socket).await?;
+        let mut reply = next_text(socket).await?;
         if event_name(&reply) == "pong" {
             if self.read(run, StoredRun::parse).await.is_ok_and(|row| row.status == StoredStatus::Cancelled) {
                 return Some(SocketOutcome::Ended);
             }
-            reply = next_text(&mut socket).await?;
+            reply = next_text(socket).await?;
         }
         if event_name(&reply) == "error" {
             return Some(SocketOutcome::Unavailable);

@@ -53,20 +53,6 @@ pub struct User {
     pub stops: bool,
 }
 
-/// Why an agent, team or workflow cannot run, or runs without some of its tools.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default)]
-pub struct Outage {
-    pub id: String,
-    pub stops: bool,
-    pub reason: String,
-}
-
-#[derive(Deserialize)]
-pub struct Outages {
-    pub outages: Vec<Outage>,
-}
-
 /// Who depends on something, or would lose tools by an edit of it.
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -121,12 +107,6 @@ impl User {
 /// Unlike AgentOS's own route, this one deletes a former member of a team.
 pub fn delete_stored(id: &str) -> Call {
     call(Method::Delete, &["runlane", "stored", id], Body::None)
-}
-
-impl Outage {
-    pub fn list() -> Call {
-        get(&["runlane", "outages"], &[])
-    }
 }
 
 impl ManagedState {

@@ -27,8 +27,8 @@ pub fn detail_panel<T: Subject>(
     };
     Effect::watch(move || opened.get(), close_if_gone, false);
     let panel = move |first: T| {
-        let title = first.title();
         let latest = Memo::new(move |_| subject.get().unwrap_or_else(|| first.clone()));
+        let title = Signal::derive(move || latest.with(T::title));
         view! {
             <Dialog title form=Form::Editor on_close>
                 {body(latest)}

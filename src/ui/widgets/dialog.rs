@@ -24,7 +24,7 @@ pub enum Form {
 /// A modal dialog, open for as long as it is mounted. The browser traps the focus and gives it back.
 #[component]
 pub fn Dialog(
-    #[prop(into)] title: String,
+    #[prop(into)] title: Signal<String>,
     #[prop(into)] on_close: Callback<()>,
     #[prop(optional)] form: Form,
     children: Children,
@@ -65,14 +65,14 @@ pub fn Dialog(
         <dialog
             node_ref=dialog
             class=class
-            aria-label=title.clone()
+            aria-label=title
             on:close=closed
             on:cancel=move |event: web_sys::Event| leave_to_owner(&event)
             on:keydown=escape
             on:mousedown=close_on_backdrop
         >
             <div class="dialog-head">
-                <h2 class="cut">{title.clone()}</h2>
+                <h2 class="cut">{title}</h2>
                 <IconButton icon=LuX label=t!(common.close) on_click=move |_| on_close.run(()) />
             </div>
             <div class="dialog-body" tabindex=(form == Form::Wide).then_some("0")>

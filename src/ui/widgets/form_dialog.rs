@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use super::{Attempt, Dialog, Form, Spinner, aria, button};
+use crate::browser::leaving;
 use crate::words::t;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -64,6 +65,11 @@ pub fn FormDialog(
         } else {
             on_close.run(());
         }
+    });
+    // Each run drops the guards of the one before.
+    Effect::new(move |_| {
+        let has_edits = intent == Intent::Edit && is_touched.get();
+        has_edits.then(|| (leaving::guard_reload(|| true), leaving::guard_travel(move || _ = leave.try_run(()))))
     });
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();

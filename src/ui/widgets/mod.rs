@@ -37,7 +37,7 @@ pub use form_dialog::{FormDialog, Intent};
 pub use icon::{Icon, IconButton};
 pub use landmarks::{Drawer, MESSAGE_BOX, RECORDING_PICKER, focus_composer, pick_recording};
 pub use loaded::{View, loaded, not_loaded, pending, when};
-pub use notice::{Notice, Tone};
+pub use notice::{Notice, Tone, outage_notice};
 pub use page::PageFrame;
 pub use paged::Paged;
 pub use resizer::Resizer;

@@ -4,6 +4,8 @@ use icondata_lu::{LuCircleAlert, LuTriangleAlert};
 use leptos::prelude::*;
 
 use super::Icon;
+use crate::agno::entity::Outage;
+use crate::words::t;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tone {
@@ -23,4 +25,19 @@ pub fn Notice(tone: Tone, children: Children) -> impl IntoView {
             <div class="notice-body">{children()}</div>
         </div>
     }
+}
+
+pub fn outage_notice(outage: &Outage) -> AnyView {
+    let lead = if outage.stops { t!(widgets.cannot_run) } else { t!(widgets.lacks_tools) };
+    let reason = outage.reason.clone();
+    view! {
+        <Notice tone=Tone::Warning>
+            <p>
+                <b>{lead}</b>
+                " "
+                {reason}
+            </p>
+        </Notice>
+    }
+    .into_any()
 }

@@ -2,10 +2,9 @@
 
 use leptos::prelude::*;
 
-use crate::agno::manage::Outage;
 use crate::state::{App, Listing};
 use crate::ui::managing::actions::health_tag;
-use crate::ui::widgets::{Face, Notice, Tone, facts, tag};
+use crate::ui::widgets::{Face, facts, outage_notice, tag};
 use crate::words::t;
 
 /// A card names this many tools or members, and counts the rest.
@@ -23,7 +22,7 @@ pub fn card_body(listing: &Listing) -> AnyView {
             {listing.description()}
         </p>
         {facts(makeup(listing, NAMED_ON_CARD))}
-        {listing.outage.as_ref().map(outage)}
+        {entity.outage.as_ref().map(outage_notice)}
         {labels(listing)}
     }
     .into_any()
@@ -58,21 +57,6 @@ pub fn makeup(listing: &Listing, most_named: usize) -> Vec<(&'static str, String
         (t!(agents.members), some_of(&members)),
         (t!(agents.mode), entity.mode.clone().unwrap_or_default()),
     ]
-}
-
-pub fn outage(outage: &Outage) -> AnyView {
-    let lead = if outage.stops { t!(agents.cannot_run) } else { t!(agents.lacks_tools) };
-    let reason = outage.reason.clone();
-    view! {
-        <Notice tone=Tone::Warning>
-            <p>
-                <b>{lead}</b>
-                " "
-                {reason}
-            </p>
-        </Notice>
-    }
-    .into_any()
 }
 
 pub fn labels(listing: &Listing) -> AnyView {

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::card::{chat_link, labels, makeup, outage, source_and_kind};
+use super::card::{chat_link, labels, makeup, source_and_kind};
 use super::remote_form::remote_form;
 use super::stored_form::{Start, stored_form};
 use crate::agno::component::{Blueprint, Loss, Version};
@@ -13,7 +13,7 @@ use crate::state::{App, Listing};
 use crate::ui::managing::CurrentInventory;
 use crate::ui::managing::actions::{opener, switches};
 use crate::ui::managing::impact::{Ending, delete_stored_dialog, ending_dialog};
-use crate::ui::widgets::{Attempt, Spinner, Subject, button, facts, not_loaded, tag};
+use crate::ui::widgets::{Attempt, Spinner, Subject, button, facts, not_loaded, outage_notice, tag};
 use crate::words::dates::day;
 use crate::words::t;
 
@@ -56,7 +56,7 @@ pub fn details(listing: Memo<Listing>) -> AnyView {
                 (t!(agents.token_from), remote.auth_env),
             ]);
         }
-        (labels(&listing), listing.outage.as_ref().map(outage), facts(all))
+        (labels(&listing), listing.entity.outage.as_ref().map(outage_notice), facts(all))
     };
     let common = (duplicate(listing), move || chat_link(&listing.get())).into_any();
     let actions = match first.remote {

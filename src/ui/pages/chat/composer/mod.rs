@@ -13,7 +13,7 @@ use crate::browser::files;
 use crate::browser::on_demand::on_demand;
 use crate::model::Link;
 use crate::state::{App, Catalog, Chat, Load, SessionHandle};
-use crate::ui::widgets::{Folded, Icon, IconButton, Notice, Tone, aria, button, waiting};
+use crate::ui::widgets::{Folded, Icon, IconButton, Notice, Tone, aria, button, outage_notice, waiting};
 use crate::ui::widgets::{MESSAGE_BOX, focus_composer};
 use crate::words::t;
 
@@ -54,6 +54,7 @@ pub fn Composer(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
         };
         session.get().load.get() == Load::Ready && app.catalog().is_some_and(is_missing)
     });
+    let outage = Memo::new(move |_| app.catalog()?.entity(&entity.get())?.outage.clone());
     let on_key = move |event: web_sys::KeyboardEvent| {
         if event.key() == "Enter" && !event.shift_key() && !event.is_composing() && event.key_code() != IME_KEY_CODE {
             event.prevent_default();
@@ -129,7 +130,7 @@ pub fn Composer(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
                     .get()
                     .then(|| view! { <Notice tone=Tone::Warning>{t!(chat.message_unconfirmed)}</Notice> })
             }} {move || is_gone.get().then(|| view! { <Notice tone=Tone::Warning>{t!(chat.entity_is_gone)}</Notice> })}
-            <div class="composer">
+            {move || outage.get().map(|outage| outage_notice(&outage))} <div class="composer">
                 <Folded open=options_open>{move || OPTIONS.get().map(|view| view(session)).into_any()}</Folded>
                 {attachments}
                 {move || (reading.get() > 0).then(|| waiting(t!(chat.reading_the_files)))}
