@@ -7,6 +7,8 @@ import os
 import re
 import time
 from collections import Counter
+from difflib import unified_diff
+from itertools import chain
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -98,7 +100,8 @@ def check_against_a_fresh_load(app, fresh, lab):
     expect(fresh.message).to_be_visible()
     expect(fresh.page.locator("main .spinner")).to_have_count(0)
     shown = read_turns(app, NOT_COMPARED)
-    assert shown == read_turns(fresh, NOT_COMPARED)
+    loaded = read_turns(fresh, NOT_COMPARED)
+    assert shown == loaded, "\n".join(unified_diff(*(list(chain(*turns)) for turns in (shown, loaded))))
 
     session = next((one for one in sessions_on(lab) if one["session_id"] == session_id), None)
     rows = lab.runs(session["session_id"]) if session else []

@@ -45,7 +45,7 @@ where
     };
     let is_empty = Memo::new(move |_| rows.with(Vec::is_empty));
     view! {
-        <div class="table" hidden=is_empty>
+        <div class="list-table" hidden=is_empty>
             <table aria-label=label>
                 <thead>
                     <tr>{heads}</tr>
