@@ -163,7 +163,7 @@ impl Conversation {
         }
     }
 
-    fn complete(&mut self, run: RunId, outcome: Outcome, now: f64) {
+    fn complete(&mut self, run: RunId, mut outcome: Outcome, now: f64) {
         let has_retried = self.parts(run).any(|(_, part)| matches!(part.kind, PartKind::FailedAttempt(_)));
         let ended = self.run_mut(run);
         ended.metrics = outcome.metrics.joined(ended.metrics, f64::max);
@@ -175,10 +175,13 @@ impl Conversation {
         self.fail_steps(run, outcome.failed_steps, now);
         if self[run].status.is_active() {
             self.drop_rewritten_text(run, &outcome.output.text);
+            // A row lists media by kind, so the order in which they were made comes first.
+            let listed = std::mem::take(&mut outcome.output.media);
             self.say_rest(run, outcome.output, now);
             if self[run].parent.is_none() {
                 self.gather_media(run, now);
             }
+            self.add_media(run, listed, now);
             self.end(run, Status::Completed, now);
         }
     }

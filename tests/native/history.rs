@@ -2,6 +2,7 @@
 
 use runlane::agno::stored::StoredRun;
 use runlane::json::{Json, JsonBuf};
+use runlane::model::PartKind;
 
 use crate::captures::{Played, V2, V3, V33, read};
 
@@ -147,4 +148,20 @@ fn the_answer_to_a_skipped_step_stays_before_the_next_pause() {
     let (open, _) = played.conversation.open_pause(played.turn).unwrap();
     assert_eq!(played.conversation.root(played.turn).parts.last(), Some(&open), "{}", played.outline());
     assert!(played.outline().contains("decided publish"));
+}
+
+#[test]
+fn a_workflows_files_keep_the_order_in_which_they_were_made() {
+    let row = r#"[{"run_id": "r", "workflow_id": "w", "status": "COMPLETED",
+        "images": [{"id": "second"}], "files": [{"id": "first"}],
+        "events": [{"event": "WorkflowStarted", "run_id": "r", "workflow_id": "w"},
+            {"event": "StepStarted", "run_id": "r", "workflow_id": "w", "step_name": "make"},
+            {"event": "StepCompleted", "run_id": "r", "workflow_id": "w", "step_name": "make",
+                "files": [{"id": "first"}], "images": [{"id": "second"}]}]}]"#;
+    let Played { conversation, turn } = Played::of_rows("workflow", StoredRun::parse_list(row).unwrap());
+    let ids = conversation.parts(conversation[turn].root).filter_map(|(_, part)| match &part.kind {
+        PartKind::Media(media) => media.id.as_deref(),
+        _ => None,
+    });
+    assert_eq!(ids.collect::<Vec<_>>(), ["first", "second"]);
 }
