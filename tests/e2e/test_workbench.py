@@ -64,6 +64,20 @@ def test_a_row_jumps_to_a_turn_that_is_not_mounted(app, lab):
     expect(app.tab("Results")).to_contain_text(re.compile("Run 1 of 7.*Link.*example.com/source", re.S))
 
 
+def test_leaving_a_chat_in_the_middle_of_a_jump(app, lab):
+    app.open(lab, agent="solo").chat(lab.script({"calls": [["echo", {"text": "hi"}]]}, {"text": "One"}))
+    producer = app.tab("Results").get_by_title("Go to its step").first
+    # A jump ends in a timer, and a busy browser lets the next click go first.
+    app.page.clock.install()
+    app.page.clock.pause_at(app.page.evaluate("Date.now()") / 1000 + 60)
+    producer.click()
+    app.button("New chat").click()
+    expect(app.transcript.get_by_role("article")).to_have_count(0)
+    app.page.clock.resume()
+    app.chat(lab.script({"text": "Still here"}))
+    app.shows("Still here")
+
+
 def test_the_side_columns_resize_collapse_and_remember_it(app, lab):
     details = app.open(lab, agent="solo").page.get_by_role("complementary", name="Run details")
     app.page.get_by_role("separator", name="Width of the run details").press("ArrowLeft")

@@ -12,7 +12,8 @@ const NEAR_TOP_PX: i32 = 300;
 
 pub struct Scroller {
     viewport: Element,
-    following: RwSignal<bool>,
+    /// Owned, because a jump that is under way can outlive the transcript.
+    following: ArcRwSignal<bool>,
     last_top: Cell<i32>,
     /// What the user is reading, and where, while something is put in above it.
     anchor: RefCell<Option<(Element, f64)>>,
@@ -20,7 +21,7 @@ pub struct Scroller {
 
 impl Scroller {
     pub fn new(viewport: Element, following: RwSignal<bool>) -> Self {
-        Self { viewport, following, last_top: Cell::new(0), anchor: RefCell::default() }
+        Self { viewport, following: following.into(), last_top: Cell::new(0), anchor: RefCell::default() }
     }
 
     fn is_at_bottom(&self) -> bool {
