@@ -30,6 +30,8 @@ NOT_COMPARED = [
     "form.pause .check",
     ".followups",
 ]
+# The server stores no run whose input does not fit the agent's schema.
+REFUSED_INPUT = re.compile("Failed to parse (input|dict)")
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +101,7 @@ def check_against_a_fresh_load(app, fresh, lab):
     fresh.page.goto(app.page.url)
     expect(fresh.message).to_be_visible()
     expect(fresh.page.locator("main .spinner")).to_have_count(0)
-    shown = read_turns(app, NOT_COMPARED)
+    shown = [turn for turn in read_turns(app, NOT_COMPARED) if not REFUSED_INPUT.search(str(turn))]
     loaded = read_turns(fresh, NOT_COMPARED)
     assert shown == loaded, "\n".join(unified_diff(*(list(chain(*turns)) for turns in (shown, loaded))))
 

@@ -15,6 +15,7 @@ KEYS = ("Escape", "Tab", "Shift+Tab", "Enter", "Control+k", "Control+f", "ArrowD
 WORDS = ("", "play", "3", "café 你好", '{"region": "eu"}', "{", "<b>x</b>", "  ", "fork")
 # The walk stays with the servers that it was given.
 ADDRESS = re.compile(r"server|address|url|endpoint|command", re.I)
+LOADS_FROM_ELSEWHERE = re.compile(r"^Load (image )?from ")
 REQUESTS = (
     "POST .*/runs$",
     "POST .*/continue",
@@ -104,7 +105,8 @@ class Walker:
         regions = {}
         for role in ROLES:
             for region, name, at in within.get_by_role(role).evaluate_all(DESCRIBE):
-                regions.setdefault(region, {}).setdefault((role, re.sub(r"play-\w+", "", name)), []).append(at)
+                if not LOADS_FROM_ELSEWHERE.search(name):
+                    regions.setdefault(region, {}).setdefault((role, re.sub(r"play-\w+", "", name)), []).append(at)
         if not regions:
             return
         # By region and then by name, so that a long list does not crowd out a single button.
