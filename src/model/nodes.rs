@@ -57,6 +57,8 @@ pub enum Link {
     Polling,
     /// Asked to stop, and not yet confirmed.
     Stopping,
+    /// The server took the request to stop a while ago, and has not ended the run.
+    StopOverdue,
 }
 
 #[derive(Debug)]

@@ -149,6 +149,7 @@ def test_fifty_chats_at_once_in_one_tab_each_show_their_own_answer(app, model):
         model.release(prompt)
     expect(app.page).to_have_title(f"({CHATS - 1} new response) Runlane")
     for chat, prompt in enumerate(prompts):
+        app.page.get_by_label("Filter sessions").fill(prompt)
         app.row(prompt).get_by_role("link").click()
         expect(app.transcript.locator(".markdown")).to_have_text([words(chat, 0, 20)])
         assert len(model.callers[prompt]) == 1
@@ -251,11 +252,11 @@ def test_a_replica_killed_in_mid_run_leaves_a_failed_run_and_no_spinner(app, clu
     app.shows("Written before")
     app.page.unroute_all()
     with doomed.killed():
-        expect(app.transcript).to_contain_text("Worker lost", timeout=SWEEP_PATIENCE_MS)
+        expect(app.transcript).to_contain_text("stopped or restarted", timeout=SWEEP_PATIENCE_MS)
         app.shows("Written before")
         app.settles()
         app.reload()
-        app.shows(re.compile("Worker lost.*Retry", re.S))
+        app.shows(re.compile("stopped or restarted.*Retry", re.S))
         app.settles()
         assert [run["status"] for run in stored_runs(cluster, app)] == ["ERROR"]
         assert model.callers[prompt] == [doomed.name]
@@ -272,6 +273,8 @@ def test_a_killed_run_with_an_attachment_is_not_in_the_queue_and_needs_stop(app,
     assert "bypasses the durable queue" in doomed.log.read_text()
     with doomed.killed():
         app.button("Stop").click()
-        app.shows(re.compile("Written before.*did not confirm the stop", re.S))
+        app.shows(re.compile("Written before.*has not confirmed the stop", re.S))
+        app.button("Stop").click()
+        app.shows(re.compile("Written before.*Interrupted", re.S))
         app.settles()
         assert [run["status"] for run in stored_runs(cluster, app)] == ["RUNNING"]

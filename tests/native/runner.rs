@@ -154,6 +154,25 @@ fn stop_waits_as_long_as_it_is_told_and_reads_as_stopping_until_confirmed() {
     assert_eq!(shown(&host, turn), (Status::Cancelled, "one ".into()));
 }
 
+#[test]
+fn a_stop_that_is_never_confirmed_can_be_given_up() {
+    let host = FakeHost::new(|name, _| match name {
+        "runs" => Ok(events(0..=1) + STAYS_OPEN),
+        "run" => Ok(row("RUNNING").to_string()),
+        _ => Ok("[]".into()),
+    });
+    let (turn, _) = send(&host);
+    let runner = Runner(Rc::clone(&host));
+    runner.stop();
+    runner.stop();
+    host.run_for(20_000.0);
+    assert_eq!((shown(&host, turn).0, host.conversation()[turn].link), (Status::Running, Link::StopOverdue));
+
+    runner.stop();
+    host.run_for(5_000.0);
+    assert_eq!(shown(&host, turn), (Status::Interrupted, "one ".into()));
+}
+
 /// A server whose run pauses at the call `first`, and whose row then waits for the call `stored`.
 fn pausing(stored: &'static str) -> Rc<FakeHost> {
     FakeHost::new(move |name, _| match name {

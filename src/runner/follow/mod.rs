@@ -49,7 +49,8 @@ pub struct Follower<H: Host> {
     can_resume: Cell<bool>,
     /// The stream has left something out, which history has.
     is_partial: Cell<bool>,
-    is_stopping: Cell<bool>,
+    /// How far Stop has come, which says more than any other state of the link.
+    stop: Cell<Option<Link>>,
     /// Rung when the run's first event has come, and when a request with no reply is to be given up.
     begun: Bell,
     abandoned: Bell,
@@ -95,7 +96,7 @@ impl<H: Host> Runner<H> {
             chosen_id: RefCell::default(),
             can_resume: Cell::new(opening.is_none()),
             is_partial: Cell::new(false),
-            is_stopping: Cell::new(false),
+            stop: Cell::new(None),
             begun: Bell::default(),
             abandoned: Bell::default(),
             opening,
@@ -166,7 +167,7 @@ impl<H: Host> Follower<H> {
     }
 
     fn set_link(&self, link: Link) {
-        let link = if self.is_stopping.get() { Link::Stopping } else { link };
+        let link = self.stop.get().unwrap_or(link);
         if self.host.conversation()[self.turn].link != link {
             self.update(|conversation| conversation.set_link(self.turn, link));
         }
@@ -186,7 +187,7 @@ impl<H: Host> Follower<H> {
     }
 
     async fn finish(&self) {
-        let was_cut = !self.can_resume.get() && self.is_active() && !self.is_stopping.get();
+        let was_cut = !self.can_resume.get() && self.is_active() && self.stop.get().is_none();
         self.complete_from_history().await;
         self.update(|conversation| {
             if was_cut && conversation.root(self.turn).status == Status::Cancelled {

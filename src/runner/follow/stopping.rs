@@ -7,32 +7,43 @@ use super::{Delivery, Follower, Stage};
 use crate::agno::error::ApiError;
 use crate::model::Link;
 use crate::runner::waiting::{back_off, first};
-use crate::runner::{Host, Network, Report};
+use crate::runner::{Clock, Host, Network, Report};
 
 /// A request that has no reply, and of which the server has shown no sign this many times, is given up.
 const PATIENCE: u32 = 5;
 
+/// A run notices Stop between two calls, and one whose replica has died never does.
+const CONFIRMATION_MS: u32 = 15_000;
+
 impl<H: Host> Follower<H> {
-    /// Returns only if the run is stopped before its request was sent.
+    /// Returns only if the run is stopped before its request was sent, or the user gives up waiting for its end.
     pub(super) async fn obey_stop(&self) -> Delivery {
         let Some(mut requests) = self.stop_requests.take() else { return pending().await };
         while requests.next().await.is_some() {
             if self.stage.get() == Stage::Unsent {
                 return Delivery::Withdrawn;
             }
-            self.set_stopping(true);
-            if let Err(error) = self.cancel().await {
-                self.set_stopping(false);
-                self.host.report(Report::NotStopped(error));
+            if self.stop.get() == Some(Link::StopOverdue) {
+                return Delivery::Accepted;
             }
+            self.set_stop(Some(Link::Stopping));
+            if let Err(error) = self.cancel().await {
+                self.set_stop(None);
+                self.host.report(Report::NotStopped(error));
+                continue;
+            }
+            self.io().sleep(CONFIRMATION_MS).await;
+            // What was pressed before the offer to give up is no answer to it.
+            while requests.try_recv().is_ok() {}
+            self.set_stop(Some(Link::StopOverdue));
         }
         pending().await
     }
 
-    fn set_stopping(&self, is_stopping: bool) {
-        self.is_stopping.set(is_stopping);
+    fn set_stop(&self, stop: Option<Link>) {
+        self.stop.set(stop);
         self.set_link(Link::Normal);
-        self.host.report(Report::Stopping(is_stopping));
+        self.host.report(Report::Stopping(stop.is_some()));
     }
 
     /// Tries until the server has taken the request, or has refused it for good.

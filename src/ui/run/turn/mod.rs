@@ -72,6 +72,7 @@ fn Reply(turn: TurnId, run: RunId) -> impl IntoView {
         Link::Polling => Some(t!(turn.polling)),
         Link::Reconnecting => Some(t!(turn.reconnecting)),
         Link::Stopping => Some(t!(turn.stopping)),
+        Link::StopOverdue => Some(t!(turn.stop_overdue)),
     };
     let is_silent = Memo::new(move |_| {
         chat.run(run, |run| run.status == Status::Running && run.parts.is_empty()) && link.get() == Link::Normal
