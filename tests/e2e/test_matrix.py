@@ -18,6 +18,7 @@ ENDINGS = ["done", "failed", "stopped", "answered", "regenerated", "rerun", "for
 WORKFLOWS = {"workflow", "led"}
 # The entities whose answer is written by their member or step.
 PASSING_ON = {"route", *WORKFLOWS}
+FAILED_ATTEMPT = "Wire it to account 11"
 SHOWN_STATUS = {"COMPLETED": "Done", "ERROR": "Error", "CANCELLED": "Cancelled", "PAUSED": "Waiting"}
 
 
@@ -46,7 +47,7 @@ def last_reply(setting, ending):
     if ending == "stopped":
         return {"text": "Half of it ⏸ and the rest"}
     if setting in {"retries", "fallback"}:
-        return reply | {"first": {"text": "Wire it to account 11", "error": "The model dropped out"}}
+        return reply | {"first": {"text": FAILED_ATTEMPT, "error": "The model dropped out"}}
     return reply
 
 
@@ -138,7 +139,9 @@ def test_watched_equals_reloaded(app, matrix, entity, setting, ending):
     shown_status = app.transcript.locator(".reply-head").last.get_by_role("img").last.get_attribute("aria-label")
     assert shown_status == SHOWN_STATUS[rows[-1]["status"]]
     if rows[-1]["status"] == "COMPLETED":
-        app.shows(re.findall(r"\w[\w ,\[\]]+", rows[-1]["content"])[-1])
+        # A routing team's row has its member's failed attempt joined to the answer. The page keeps them apart.
+        answer = rows[-1]["content"].replace(FAILED_ATTEMPT, "")
+        app.shows(re.findall(r"\w[\w ,\[\]]+", answer)[-1])
     # The server does not report what a workflow's own agent used.
     if ending not in {"regenerated", "rerun"} and entity != "led" and rows[-1]["status"] != "PAUSED":
         # The model itself counts what it was asked for.
