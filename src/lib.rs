@@ -7,6 +7,7 @@ pub use runlane_json as json;
 pub mod markdown;
 pub mod model;
 pub mod phrase;
+pub mod rows;
 pub mod runner;
 #[cfg(target_arch = "wasm32")]
 pub mod state;

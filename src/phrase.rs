@@ -8,6 +8,8 @@ static WORDING: OnceLock<fn(Phrase) -> String> = OnceLock::new();
 pub enum Phrase<'a> {
     // In rendered markdown.
     Copy,
+    Diagram,
+    DiagramSource,
     LoadImage { host: &'a str },
     TaskDone,
     TaskOpen,
@@ -21,8 +23,10 @@ pub enum Phrase<'a> {
     UpdateMemory,
     SummariseSession,
     CompactHistory,
+    CompressResults,
     Iteration(u64),
     AtMost(u64),
+    OutOfRounds(u64),
     ConditionMet,
     ConditionNotMet,
     Chose(&'a str),

@@ -19,6 +19,8 @@ HASHED_FOLDER = re.compile(r"app-[0-9a-f]{16}")
 COMPRESSED_SUFFIXES = {"br": ".br", "gzip": ".gz"}
 # Another site could frame the app and steer the user's clicks. A <meta> policy cannot forbid that.
 FRAMING_POLICY = "frame-ancestors 'self'"
+# The page that shows generated HTML holds the rest of its own policy.
+PREVIEW_POLICY = f"sandbox allow-scripts; {FRAMING_POLICY}"
 
 
 def default_app_folder() -> Path:
@@ -49,7 +51,8 @@ class AppFiles(StaticFiles):
         self, full_path: PathLike, stat_result: os.stat_result, scope: Scope, status_code: int = 200
     ) -> Response:
         file = Path(full_path)
-        headers = {"cache-control": cache_rule(Path(self.get_path(scope))), "content-security-policy": self.policy}
+        policy = PREVIEW_POLICY if file.name == "preview.html" else self.policy
+        headers = {"cache-control": cache_rule(Path(self.get_path(scope))), "content-security-policy": policy}
         accepted = accepted_encodings(scope)
         for encoding, suffix in COMPRESSED_SUFFIXES.items():
             copy = file.with_name(file.name + suffix)

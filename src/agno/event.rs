@@ -1,10 +1,12 @@
 //! The events of a run. Agents, teams and workflows share one set: their prefixes end here.
 
 use super::entity::{EntityRef, Kind};
-use super::media::{Media, Reference};
+use super::media::Media;
 use super::pause::{Decision, Pause};
 use super::step::{StepEvent, StepFailure};
+use super::source::Evidence;
 use super::tool::ToolCall;
+use super::voice::Spoken;
 use crate::json::{Fields, Json, JsonBuf, Shape};
 use crate::phrase::Phrase;
 
@@ -64,6 +66,12 @@ pub enum EventKind {
         call_id: String,
         report: JsonBuf,
     },
+    /// An event of the user's own, from a tool or from a step.
+    Reported {
+        call_id: String,
+        step_id: String,
+        report: JsonBuf,
+    },
     Tasks(Vec<Task>),
     /// It may have rewritten the answer.
     PostHookRan,
@@ -92,7 +100,8 @@ pub struct Output {
     pub text: String,
     pub structured: Option<JsonBuf>,
     pub media: Vec<Media>,
-    pub references: Vec<Reference>,
+    pub evidence: Vec<Evidence>,
+    pub spoken: Option<Spoken>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -176,7 +185,12 @@ impl EventKind {
                 Self::Replaced(fields.text("content"))
             }
             "RunContent" | "ReasoningContentDelta" => {
-                Self::Delta { reasoning: fields.text("reasoning_content"), output: Output::read(fields) }
+                let mut output = Output::read(fields);
+                if let Some(spoken) = &mut output.spoken {
+                    // An agent sends what is new, and a team all that it has said.
+                    spoken.is_whole = fields.text("event").starts_with("Team");
+                }
+                Self::Delta { reasoning: fields.text("reasoning_content"), output }
             }
             "RunStarted" | "WorkflowStarted" | "WorkflowAgentStarted" => Self::Started { model: model() },
             "WorkflowAgentCompleted" => Self::WorkflowAgentSaid(fields.text("content")),
@@ -202,10 +216,18 @@ impl EventKind {
             "CompactionCompleted" => {
                 done(ToolCall { result: Some(own_fields(fields)), ..chore(Phrase::CompactHistory, fields, "") })
             }
+            "CompressionStarted" => Self::ToolStarted(chore(Phrase::CompressResults, fields, "")),
+            "CompressionCompleted" => {
+                done(ToolCall { result: Some(own_fields(fields)), ..chore(Phrase::CompressResults, fields, "") })
+            }
             "ToolCallUpdated" => {
                 Self::ToolProgress { call_id: call().id, report: fields.get("tool").get("progress").into() }
             }
-            "CustomEvent" => Self::ToolProgress { call_id: fields.text("tool_call_id"), report: own_fields(fields) },
+            "CustomEvent" | "StepProgress" => Self::Reported {
+                call_id: fields.text("tool_call_id"),
+                step_id: fields.text("step_id"),
+                report: own_fields(fields),
+            },
             "TaskCreated" | "TaskUpdated" => Self::Tasks(vec![Task::read(fields)]),
             "TaskStateUpdated" => Self::Tasks(fields.get("tasks").objects().map(|task| Task::read(&task)).collect()),
             "RunPaused" | "WorkflowPaused" => Self::Paused(Pause::read(fields)),
@@ -239,7 +261,7 @@ fn chore(name: Phrase, fields: &Fields, result_key: &str) -> ToolCall {
 fn own_fields(fields: &Fields) -> JsonBuf {
     const COMMON: &str = "created_at event event_index agent_id agent_name team_id team_name workflow_id \
         workflow_name run_id parent_run_id workflow_run_id session_id step_id step_name step_index nested_depth \
-        tool_call_id";
+        tool_call_id parent_step_id";
     JsonBuf::object(fields.iter().filter(|(key, _)| !COMMON.split(' ').any(|common| common == *key)))
 }
 
@@ -250,7 +272,8 @@ impl Output {
             text: if content.is_container() { String::new() } else { content.display() },
             structured: content.is_container().then(|| content.into()),
             media: Media::all_in(fields),
-            references: Reference::all_in(fields),
+            evidence: Evidence::all_in(fields),
+            spoken: Spoken::read(fields.get("response_audio")),
         }
     }
 

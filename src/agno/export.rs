@@ -39,12 +39,13 @@ fn rule(key: &str) -> Rule {
         | "followups" | "memories" | "session_summary" | "session_state" | "pre_hook_name" | "post_hook_name"
         // Figures.
         | "metrics" | "input_tokens" | "output_tokens" | "total_tokens" | "reasoning_tokens" | "time_to_first_token"
-        | "cost" | "messages_compacted" | "tokens_before" | "tokens_after" | "archived"
+        | "cost" | "messages_compacted" | "tokens_before" | "tokens_after" | "archived" | "tool_results_compressed"
+        | "original_size" | "compressed_size"
         // A team's tasks.
         | "task_id" | "title" | "assignee"
         // A workflow's steps.
         | "step_id" | "parent_step_id" | "step_name" | "step_index" | "step_type" | "success" | "iteration"
-        | "max_iterations" | "condition_result" | "selected_steps" | "paused_step_name"
+        | "max_iterations" | "should_continue" | "condition_result" | "selected_steps" | "paused_step_name"
         // Pauses and their answers.
         | "tool_execution" | "member_agent_id" | "member_agent_name" | "requires_confirmation" | "confirmed"
         | "confirmation_message" | "requires_user_input" | "user_input" | "user_input_message" | "user_input_schema"
@@ -78,7 +79,7 @@ impl Included {
 
     fn keep_members(self, fields: &Fields, depth: usize) -> JsonBuf {
         // A tool's own report may have any key, and an answer to an agent is a list of its tool calls.
-        let is_tools_own = fields.get("tool_call_id").present().is_some() || fields.text("event") == "CustomEvent";
+        let is_tools_own = fields.get("tool_call_id").present().is_some() || ["CustomEvent", "StepProgress"].contains(&fields.text("event").as_str());
         // A member's input can hold its team's earlier turns.
         let is_top_row = depth == 0 && fields.text("parent_run_id").is_empty() && fields.text("event").is_empty();
         let is_task = fields.get("title").present().is_some();

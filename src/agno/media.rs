@@ -5,8 +5,8 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
+use super::voice;
 use crate::json::{Fields, JsonBuf, Shape};
-use crate::phrase::Phrase;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MediaKind {
@@ -53,6 +53,7 @@ impl Media {
         for (key, value) in fields.iter() {
             let kind = match key {
                 "image" | "images" => Image,
+                "response_audio" if voice::is_raw(&value.fields()) => continue,
                 "audio" | "audios" | "response_audio" => Audio,
                 "videos" => Video,
                 "files" => File,
@@ -148,29 +149,5 @@ fn extension_of(mime: &str) -> Option<&str> {
         "plain" => Some("txt"),
         "markdown" => Some("md"),
         subtype => Some(subtype).filter(|subtype| subtype.chars().all(char::is_alphanumeric)),
-    }
-}
-
-/// A citation, or a passage from a knowledge base.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Reference {
-    pub title: String,
-    pub url: Option<String>,
-    pub excerpt: Option<String>,
-}
-
-impl Reference {
-    pub(super) fn all_in(fields: &Fields) -> Vec<Self> {
-        let citations = fields.get("citations").fields();
-        let cited = citations.get("urls").items().into_iter().chain(citations.get("documents").items());
-        let retrieved = fields.get("references").objects().flat_map(|search| search.get("references").items());
-        let read = |item: crate::json::Json| {
-            let fields = item.fields();
-            let url = fields.get("url").some_text().or_else(|| fields.get("meta_data").get("url").some_text());
-            let title = fields.first_text(&["title", "document_title", "name", "file_name"]).or_else(|| url.clone());
-            let excerpt = fields.first_text(&["cited_text", "content"]).or_else(|| item.some_text());
-            Self { title: title.unwrap_or_else(|| Phrase::Reference.text()), url, excerpt }
-        };
-        cited.chain(retrieved).map(read).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The JSON Schema of an object, in brief.
 
-use crate::json::{Json, JsonBuf};
+use crate::json::Json;
 
 fn types(property: Json) -> Vec<String> {
     let options = property.get("anyOf").objects().map(|option| option.text("type"));
@@ -18,20 +18,6 @@ pub fn signature(schema: Json) -> String {
     schema.get("properties").fields().iter().map(parameter).collect::<Vec<_>>().join(", ")
 }
 
-/// An object to fill in.
-pub fn template(schema: Json) -> JsonBuf {
-    let blank = |property: Json| match types(property).first().map(String::as_str) {
-        Some("string") => "\"\"",
-        Some("integer" | "number") => "0",
-        Some("boolean") => "false",
-        Some("array") => "[]",
-        _ => "{}",
-    };
-    let value =
-        |property| Json::get(property, "default").present().or(Json::parse(blank(property))).unwrap_or(Json::NULL);
-    JsonBuf::object(schema.get("properties").fields().iter().map(|(name, property)| (name, value(property))))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -42,6 +28,5 @@ mod tests {
             {"a": {"type": "string"}, "b": {"anyOf": [{"type": "integer"}, {"type": "null"}]}, "c": {"default": 2}}}"#;
         let schema = Json::parse(schema).unwrap();
         assert_eq!(signature(schema), "a: string, b?: integer | null, c?: any");
-        assert_eq!(template(schema).json().raw(), r#"{"a":"","b":0,"c":2}"#);
     }
 }

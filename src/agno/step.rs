@@ -38,7 +38,25 @@ pub struct StepEvent {
     pub name: String,
     /// What a container decided, such as the route it took.
     pub note: Option<String>,
+    pub course: Course,
     pub phase: StepPhase,
+}
+
+/// What a container's events say of the way that it takes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Course {
+    pub most_rounds: Option<u64>,
+    /// Its last round ended without meeting the loop's end condition.
+    pub is_out_of_rounds: bool,
+    pub is_condition_met: Option<bool>,
+    /// The names of a router's steps.
+    chosen: Vec<String>,
+}
+
+impl Course {
+    pub fn has_left_out(&self, step: &str) -> bool {
+        !self.chosen.is_empty() && !self.chosen.iter().any(|chosen| chosen == step)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -90,7 +108,13 @@ impl StepEvent {
             _ => fields.get("step_name").some_text().unwrap_or_else(|| kind.name().to_owned()),
         };
         let id = fields.first_text(&["step_id", "step_name"]).unwrap_or_default();
-        Some(Self { kind, id, parent_id: fields.get("parent_step_id").some_text(), name, note, phase })
+        let course = Course {
+            most_rounds: count("max_iterations"),
+            is_out_of_rounds: fields.get("should_continue").is_true() && count("iteration") >= count("max_iterations"),
+            is_condition_met: fields.get("condition_result").flag(),
+            chosen: fields.get("selected_steps").texts(),
+        };
+        Some(Self { kind, id, parent_id: fields.get("parent_step_id").some_text(), name, note, course, phase })
     }
 }
 

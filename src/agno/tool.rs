@@ -95,5 +95,5 @@ pub fn read_progress(report: &JsonBuf) -> (Option<f64>, Option<String>) {
     let share =
         || Some(100.0 * data.get("progress").number()? / data.get("total").number().filter(|total| *total > 0.0)?);
     let percent = report.get("percent").number().or_else(share);
-    (percent.map(|percent| percent.clamp(0.0, 100.0)), report.first_text(&["message", "status"]))
+    (percent.map(|percent| percent.clamp(0.0, 100.0)), report.first_text(&["message", "status", "content"]))
 }

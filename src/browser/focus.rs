@@ -52,3 +52,17 @@ fn rescue(lost: &Element, around: &[Element]) {
         in_page.into_iter().find(|outer| is_shown(outer)).inspect(|outer| place_on(outer));
     }
 }
+
+/// What Enter does by itself in an input, but not in a text area.
+pub fn submit_focused_form() {
+    let form = document().active_element().and_then(|field| field.closest("form").ok()?);
+    form.map(|form| form.unchecked_into::<web_sys::HtmlFormElement>().request_submit());
+}
+
+/// Once the mistakes are drawn.
+pub fn focus_first_mistake() {
+    leptos::prelude::request_animation_frame(|| {
+        let field = document().query_selector(".input-members [aria-invalid=true], .holder:has(> .mistake) > button");
+        field.ok().flatten().map(|field| field.unchecked_into::<web_sys::HtmlElement>().focus());
+    });
+}

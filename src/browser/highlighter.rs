@@ -49,7 +49,6 @@ fn colour(segment: &Element, code: &str) -> Option<bool> {
     let block = segment.closest(".code").ok()??;
     let language = language_of(&block).or_else(|| {
         let language = knows(LIKELY).then(|| guess(code, LIKELY))?.ok()??;
-        block.query_selector(".language").ok()??.set_text_content(Some(&language));
         if code.lines().count() >= ENOUGH_LINES {
             block.set_attribute("data-guess", &language).ok()?;
         }

@@ -4,6 +4,7 @@ use leptos::prelude::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlTemplateElement, Node, Text};
 
+use super::diagram::draw_diagram;
 use super::highlighter::{highlight, show_coloured};
 use super::observers::Arrivals;
 use super::typesetter::typeset;
@@ -73,6 +74,7 @@ impl Markup {
                 };
                 let code = find(".lines", html.contains("<span class=\"lines\">"));
                 let formulas = find(".maths", html.contains("<span class=\"maths"));
+                let diagrams = find("[data-diagram]", html.contains(" data-diagram="));
                 let long = find("ul, ol, tbody, pre > code", html.len() > LONG_BYTES);
                 // Moving nodes is cheaper off the page, but a table must be on it to be measured.
                 let (tables, others): (Vec<_>, Vec<_>) = long.iter().partition(|block| block.node_name() == "TBODY");
@@ -87,6 +89,7 @@ impl Markup {
                 for segment in code.into_iter().map(JsCast::unchecked_into) {
                     if is_being_written { show(segment) } else { _ = self.watch_code(&segment) }
                 }
+                diagrams.iter().for_each(|diagram| _ = self.watch_code(diagram.unchecked_ref()));
                 self.has_content = true;
                 Some(())
             }
@@ -102,6 +105,9 @@ impl Markup {
 }
 
 fn show(segment: Element) {
+    if segment.has_attribute("data-diagram") {
+        return draw_diagram(&segment);
+    }
     let _ = segment.set_attribute(SEEN, "");
     highlight(segment);
 }

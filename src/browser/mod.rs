@@ -23,3 +23,8 @@ pub mod storage;
 mod typesetter;
 pub mod viewport;
 pub mod waking;
+pub mod diagram;
+pub mod microphone;
+pub mod pdf;
+pub mod sandbox;
+pub mod speaker;

@@ -4,14 +4,15 @@ use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
 #[wasm_bindgen(inline_js = "
-let library;
+let library, chemistry;
 const add = (tag, properties) => document.head.appendChild(Object.assign(document.createElement(tag), properties));
+const asset = (name) => new URL(`vendor/${name}`, import.meta.url);
+const script = (name) => new Promise((settle) => add('script', { src: asset(name), onload: settle, onerror: settle }));
 export async function typeset(formula) {
-  library ??= new Promise((settle) => {
-    add('link', { rel: 'stylesheet', href: new URL('vendor/Temml-Local.css', import.meta.url) });
-    add('script', { src: new URL('vendor/temml.min.js', import.meta.url), onload: settle, onerror: settle });
-  });
+  if (!library) add('link', { rel: 'stylesheet', href: asset('Temml-Local.css') });
+  library ??= script('temml.min.js');
   await library;
+  if (/\\\\(ce|pu)\\b/.test(formula.dataset.tex)) await (chemistry ??= script('mhchem.min.js'));
   try {
     const drawn = document.createElement('span');
     temml.render(formula.dataset.tex, drawn, { displayMode: formula.matches('.display'), throwOnError: true, maxSize: [20, 200] });

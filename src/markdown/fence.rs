@@ -7,16 +7,30 @@ const MIN_LINES: usize = 10;
 const MAX_LINES: usize = 200;
 
 pub fn code_block(language: &str, code: &str) -> Node {
+    block(language, code, None).into()
+}
+
+/// The source of a diagram, which the page draws if it can.
+pub(super) fn diagram(language: &str, code: &str) -> Node {
+    let toggle = button("show-source", Phrase::DiagramSource).with("aria-pressed", "false");
+    block(language, code, Some(toggle)).with("data-diagram", &Phrase::Diagram.text()).into()
+}
+
+fn button(class: &str, label: Phrase) -> Element {
+    Element::new("button").with("type", "button").with("class", class).child(&*label.text())
+}
+
+fn block(language: &str, code: &str, action: Option<Element>) -> Element {
     let label = Element::new("span").with("class", "language").child(language);
-    let copy = Element::new("button").with("type", "button").with("class", "copy-code").child(&*Phrase::Copy.text());
+    let mut bar = Element::new("div").with("class", "code-bar").child(label);
+    bar.children.extend(action.map(Node::from));
     let mut lines = Element::new("code");
     lines.children = segments(&code.replace("\r\n", "\n").replace(['\r', '\0'], "\u{fffd}")).map(Node::Code).collect();
     Element::new("div")
         .with("class", "code")
         .with("data-language", language)
-        .child(Element::new("div").with("class", "code-bar").child(label).child(copy))
+        .child(bar.child(button("copy-code", Phrase::Copy)))
         .child(Element::new("pre").with("tabindex", "0").child(lines))
-        .into()
 }
 
 /// A segment ends outside any string or comment of several lines, since each is highlighted alone.

@@ -1,7 +1,7 @@
 //! Links, images, and what models write in running text that CommonMark does not cover.
 
-use linkify::{LinkFinder, LinkKind};
-
+use super::addresses::{addresses, may_have_address};
+use super::emphasis::is_cjk;
 use super::node::{Element, Node};
 use crate::phrase::Phrase;
 
@@ -19,7 +19,7 @@ pub fn host_of(url: &str) -> &str {
     rest.split(['/', '\\', '?', '#']).next().and_then(|authority| authority.rsplit('@').next()).unwrap_or_default()
 }
 
-/// A link to anything but the web or mail is only its text.
+/// Anything but an address of the web or of mail gives no link.
 pub(super) fn link(url: &str, title: &str) -> Element {
     if !is_safe_link(url) {
         return Element::new("span");
@@ -44,7 +44,7 @@ pub(super) fn image(url: &str, alt: &str) -> Element {
 
 /// Finds bare addresses and bold text in the texts of `element`.
 pub(super) fn enrich(element: &mut Element, in_link: bool) {
-    let may_change = |node: &Node| matches!(node, Node::Text(text) if text.contains("**") || text.contains("://"));
+    let may_change = |node: &Node| matches!(node, Node::Text(text) if text.contains("**") || may_have_address(text));
     if !element.children.iter().any(may_change) {
         return;
     }
@@ -67,19 +67,17 @@ pub(super) fn enrich(element: &mut Element, in_link: bool) {
 fn cjk_bold(text: &str) -> Option<(&str, &str, &str)> {
     let (before, rest) = text.split_once("**")?;
     let (bold, after) = rest.split_once("**")?;
-    let is_cjk = |c: char| matches!(c, '\u{2e80}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{ff00}'..='\u{ffef}');
     let around = before.chars().next_back().into_iter().chain(bold.chars()).chain(after.chars().next());
-    (!bold.is_empty() && bold.trim() == bold && around.into_iter().any(is_cjk)).then_some((before, bold, after))
+    let is_power = before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '/') || bold.starts_with('/');
+    (!bold.is_empty() && bold.trim() == bold && !is_power && around.into_iter().any(is_cjk)).then_some((before, bold, after))
 }
 
 fn push_text(element: &mut Element, text: &str, in_link: bool) {
-    let mut finder = LinkFinder::new();
     let mut at = 0;
-    for found in finder.kinds(&[LinkKind::Url]).links(text).filter(|found| !in_link && is_safe_link(found.as_str())) {
-        let url = found.as_str().split(['。', '，', '、', '）', '；', '！', '？']).next().unwrap_or_default();
-        element.push(text[at..found.start()].into());
-        element.push(link(url, "").child(url).into());
-        at = found.start() + url.len();
+    for (range, url) in if in_link { Vec::new() } else { addresses(text) } {
+        element.push(text[at..range.start].into());
+        at = range.end;
+        element.push(link(&url, "").child(&text[range]).into());
     }
     element.push(text[at..].into());
 }

@@ -1,80 +1,176 @@
-//! Decides what is maths before the parser does, without moving any text.
-//!
-//! The parser knows only dollars, and takes the two in `$5-$10` for a pair. Models also write `\(x\)` and `\[x\]`.
+//! Tells maths from prices, variables and regular expressions, and hides it from the parser.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Parser, Tag};
 
+use super::emphasis::is_cjk;
+use super::mask::{mask, unmasked};
 use super::node::{Element, Node};
 use super::render::OPTIONS;
 
-/// Stands for a dollar that is text. `Node` turns it back.
-pub(super) const PLAIN_DOLLAR: &str = "\u{1a}";
-/// Freeing two dollars can pair others.
-const ROUNDS: usize = 3;
+/// An end that is further away is not looked for.
+const MAX_INLINE_BYTES: usize = 1_000;
+const MAX_BLOCK_BYTES: usize = 10_000;
+const ENVIRONMENTS: [&str; 11] =
+    ["align", "equation", "gather", "multline", "cases", "matrix", "array", "split", "eqnarray", "CD", "dcases"];
 
-pub(super) fn prepare(source: &str) -> Cow<'_, str> {
-    let mut text = Cow::Borrowed(source);
-    for _ in 0..ROUNDS {
-        let has_maths = text.contains('$') || text.contains(r"\)") || text.contains(r"\]");
-        let edits = if has_maths { edits(&text) } else { Vec::new() };
-        if edits.is_empty() {
-            break;
-        }
-        for (at, new) in edits {
-            text.to_mut().replace_range(at..at + new.len(), new);
-        }
-    }
-    text
+pub(super) struct Formula {
+    /// With its delimiters.
+    pub range: Range<usize>,
+    pub node: Node,
 }
 
-fn edits(text: &str) -> Vec<(usize, &'static str)> {
-    let mut edits = Vec::new();
-    let mut opener = None;
-    let mut text_end = 0;
-    let mut in_code = false;
-    for (event, range) in Parser::new_ext(text, OPTIONS | Options::ENABLE_MATH).into_offset_iter() {
-        match event {
-            Event::InlineMath(_)
-                if text[range.end..].starts_with(|c: char| c.is_ascii_alphanumeric() || c == '{')
-                    && !text[..range.end].ends_with("\u{1a}$") =>
-            {
-                edits.extend([(range.start, PLAIN_DOLLAR), (range.end - 1, PLAIN_DOLLAR)]);
-            }
-            // The backslash of an escape is in no event.
-            Event::Text(_)
-                if !in_code
-                    && std::mem::replace(&mut text_end, range.end) < range.start
-                    && text[..range.start].ends_with('\\') =>
-            {
-                let at = range.start - 1;
-                match (text.as_bytes().get(range.start), opener) {
-                    (Some(bracket @ (b'(' | b'[')), None) => opener = Some((at, *bracket)),
-                    // The filler lets a space stand next to a dollar.
-                    (Some(b')'), Some((from, b'('))) => edits.extend([(from, "$\u{1a}"), (at, "\u{1a}$")]),
-                    (Some(b']'), Some((from, b'['))) => edits.extend([(from, "$$"), (at, "$$")]),
-                    _ => {}
+enum Found {
+    Formula { length: usize, tex: Range<usize>, is_display: bool },
+    /// A block that may yet be closed. Its lines stay together, so that none of them freezes as a list.
+    Open { length: usize },
+}
+
+/// Masks each formula in `text`.
+pub(super) fn set_aside(text: &mut Cow<str>) -> Vec<Formula> {
+    let mut formulas = Vec::new();
+    if !text.contains('$') && !["\\(", "\\[", "\\begin{"].iter().any(|opener| text.contains(opener)) {
+        return formulas;
+    }
+    let mut hidden = Vec::new();
+    for prose in outside_code(text) {
+        let mut at = prose.start;
+        while let Some(start) = text.get(at..prose.end).and_then(|rest| rest.find(['$', '\\'])).map(|found| at + found) {
+            let rest = &text[start..prose.end];
+            at = start + if rest.starts_with("$$") || rest.starts_with("\\$") || rest.starts_with("\\\\") { 2 } else { 1 };
+            match find(&text[..start], rest) {
+                Some(Found::Formula { length, tex, is_display }) => {
+                    at = start + length;
+                    hidden.push(start..at);
+                    formulas.push(Formula { range: start..at, node: formula(&unquoted(&rest[tex]), is_display) });
                 }
-                opener = opener.filter(|_| edits.last().is_none_or(|(last, _)| *last != at));
+                Some(Found::Open { length }) if text[start + length..].trim_matches(['\n', '\r']).is_empty() => {
+                    at = start + length;
+                    hidden.push(start..at);
+                }
+                _ => {}
             }
-            Event::Start(Tag::Emphasis | Tag::Strong) | Event::End(TagEnd::Emphasis | TagEnd::Strong) => {}
-            Event::Start(Tag::CodeBlock(_)) => in_code = true,
-            Event::Start(_) | Event::End(_) | Event::Code(_) => (opener, in_code) = (None, false),
-            _ => {}
         }
     }
-    edits
+    hidden.into_iter().for_each(|range| mask(text, range));
+    formulas
+}
+
+fn outside_code(text: &str) -> Vec<Range<usize>> {
+    let mut stretches = Vec::new();
+    let mut from = 0;
+    for (event, range) in Parser::new_ext(text, OPTIONS).into_offset_iter() {
+        if matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_))) {
+            stretches.push(from..range.start);
+            from = range.end;
+        }
+    }
+    stretches.push(from..text.len());
+    stretches
+}
+
+/// `rest` starts with a dollar or a backslash.
+fn find(before: &str, rest: &str) -> Option<Found> {
+    let line = rest[..rest.floor_char_boundary(MAX_INLINE_BYTES)].split(['\n', '\r']).next()?;
+    let starts_line = || before.chars().rev().take(40).find(|c| !" \t>".contains(*c)).is_none_or(|c| "\n\r".contains(c));
+    let starts_word = before.chars().next_back().is_none_or(|c| is_cjk(c) || !(c.is_alphanumeric() || ")]}$\\.?+^/".contains(c)));
+    if let Some(name) = line.strip_prefix("\\begin{").and_then(|after| Some(after.split_once('}')?.0)) {
+        let is_maths = ENVIRONMENTS.iter().any(|known| name.contains(known));
+        return block(rest, 0, &format!("\\end{{{name}}}"), true).filter(|_| is_maths);
+    }
+    let (closer, is_display) = match line.as_bytes() {
+        [b'$', b'$', b'$', ..] => return None,
+        [b'$', b'$', ..] => ("$$", true),
+        [b'$', ..] if starts_word => ("$", false),
+        [b'\\', b'(', ..] if starts_word => ("\\)", false),
+        [b'\\', b'[', ..] => ("\\]", true),
+        _ => return None,
+    };
+    let inside = &line[closer.len()..];
+    let end = inside.match_indices(closer).map(|(at, _)| at).find(|at| closer != "$" || !inside[..*at].ends_with('\\'));
+    let Some(end) = end else {
+        let is_block = is_display && (starts_line() || (closer == "\\]" && inside.trim().is_empty()));
+        return is_block.then(|| block(rest, closer.len(), closer, false))?;
+    };
+    let tex = &inside[..end];
+    let after = &inside[end + closer.len()..];
+    let is_maths = match closer {
+        "$" => is_between_dollars(tex) && !after.starts_with(|c: char| c.is_ascii_alphanumeric() || "{(_$".contains(c)),
+        "$$" => !before.ends_with('$') && !after.starts_with('$') && !is_prose(tex) && !has_word_between_blanks(tex),
+        "\\)" => !is_prose(tex) && !is_pattern(tex) && (has_signs(tex) || !has_long_word(tex)),
+        _ => starts_word && !is_pattern(tex) && (has_signs(tex) || tex.starts_with(' ')),
+    };
+    let tex = closer.len()..closer.len() + end;
+    is_maths.then_some(Found::Formula { length: tex.end + closer.len(), tex, is_display })
+}
+
+/// Display maths of several lines, which a blank one ends.
+fn block(rest: &str, from: usize, closer: &str, keeps_closer: bool) -> Option<Found> {
+    let near = &rest[..rest.floor_char_boundary(MAX_BLOCK_BYTES)];
+    let length: usize = near.split_inclusive('\n').take_while(|line| !line.trim().is_empty()).map(str::len).sum();
+    match near[from..length].find(closer) {
+        Some(end) => {
+            let length = from + end + closer.len();
+            Some(Found::Formula { length, tex: from..if keeps_closer { length } else { from + end }, is_display: true })
+        }
+        None => (length == rest.len()).then_some(Found::Open { length: rest.trim_end().len() }),
+    }
+}
+
+fn is_between_dollars(tex: &str) -> bool {
+    if tex.starts_with(' ') || tex.ends_with(' ') {
+        let is_padded = tex.starts_with(' ') && tex.ends_with(' ');
+        return is_padded && has_signs(tex) && !tex.split(' ').any(is_word) && !is_pattern(tex);
+    }
+    let name_length = tex.find(|c: char| !c.is_ascii_uppercase() && c != '_').unwrap_or(0);
+    let is_variable = name_length >= 4 || (tex.starts_with('{') && !tex.contains('\\'));
+    let is_price = tex.starts_with(|c: char| c.is_ascii_digit()) && (tex.contains('|') || tex.split(' ').any(is_word));
+    let is_cut_off = tex.starts_with([')', ',', '.', '/', ';', '?']) || tex.ends_with(['/', ':', ',', '(']);
+    !is_variable && (!is_price || tex.contains("\\text")) && !is_cut_off && !is_prose(tex) && !is_pattern(tex)
+}
+
+fn is_word(word: &str) -> bool {
+    let letters = word.trim_end_matches([',', '.', ';', ':']);
+    letters.len() >= 2 && letters.chars().all(char::is_alphabetic)
+}
+
+fn has_long_word(tex: &str) -> bool {
+    tex.split(' ').any(|word| word.len() >= 4 && is_word(word))
+}
+
+/// As in `$$ or $$`.
+fn has_word_between_blanks(tex: &str) -> bool {
+    !has_signs(tex) && tex.split(' ').any(is_word) && tex.contains(' ')
+}
+
+fn is_prose(tex: &str) -> bool {
+    let words = || tex.split(' ').map(is_word);
+    let has_sentence = words().zip(words().skip(1)).any(|(one, next)| one && next);
+    tex.trim().is_empty() || (!tex.contains('{') && (has_sentence || tex.chars().any(is_cjk)))
+}
+
+fn has_signs(tex: &str) -> bool {
+    tex.contains(['\\', '^', '_', '=', '+', '*', '<', '>'])
+}
+
+/// `\d` and its like are no commands of TeX's maths.
+fn is_pattern(tex: &str) -> bool {
+    let is_class = |after: &str| matches!(after.as_bytes(), [b'd' | b'w' | b's' | b'.', rest @ ..] if !rest.first().is_some_and(u8::is_ascii_alphabetic));
+    let has_class = tex.replace("\\\\", "").split('\\').skip(1).any(is_class);
+    has_class || [".*", ".+", "]+", "]*", "[^"].iter().any(|sign| tex.contains(sign) && !tex.contains('{'))
+}
+
+/// Inside a quotation, each further line has its `>`.
+fn unquoted(tex: &str) -> String {
+    let tex = unmasked(tex);
+    let is_quoted = tex.split('\n').skip(1).all(|line| line.starts_with('>'));
+    if is_quoted { tex.replace("\n>", "\n") } else { tex.into() }
 }
 
 /// It shows its source until the typesetter has loaded, and if that cannot read it.
 pub(super) fn formula(tex: &str, is_display: bool) -> Node {
-    // A row of dollars pairs up too.
-    if tex.chars().all(|c| c == '$' || c.is_whitespace() || PLAIN_DOLLAR.contains(c)) {
-        let mark = if is_display { "$$" } else { "$" };
-        return format!("{mark}{tex}{mark}").as_str().into();
-    }
-    let tex = tex.strip_prefix(PLAIN_DOLLAR).and_then(|tex| tex.strip_suffix(PLAIN_DOLLAR)).unwrap_or(tex);
     Element::new("span")
         .with("class", if is_display { "maths display" } else { "maths" })
         .with("data-tex", tex)

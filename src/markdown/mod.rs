@@ -1,18 +1,24 @@
 //! Text to safe blocks, incrementally, and what kind of content a text is.
 
+mod addresses;
+mod citations;
 mod detect;
+mod dialect;
+mod emphasis;
 mod fence;
 mod inert;
 mod inline;
+mod mask;
 mod maths;
 mod node;
-mod paragraph;
 mod patch;
 mod render;
 mod stream;
+mod tags;
+pub mod terminal;
 mod tidy;
 
-pub use detect::{Content, detect};
+pub use detect::{Content, as_json, detect};
 pub use fence::code_block;
 pub use inert::{escaped, fenced, inert};
 pub use inline::{host_of, is_safe_link};

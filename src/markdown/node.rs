@@ -2,7 +2,7 @@
 
 use pulldown_cmark_escape::{escape_html, escape_html_body_text};
 
-use super::maths::PLAIN_DOLLAR;
+use super::mask::unmasked;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Node {
@@ -28,8 +28,12 @@ impl Element {
     }
 
     pub(super) fn with(mut self, name: &'static str, value: &str) -> Self {
-        self.attributes.push((name, value.replace(PLAIN_DOLLAR, "$")));
+        self.attributes.push((name, unmasked(value).into()));
         self
+    }
+
+    pub(super) fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(own, _)| *own == name).map(|(_, value)| value.as_str())
     }
 
     pub(super) fn child(mut self, child: impl Into<Node>) -> Self {
@@ -59,7 +63,7 @@ impl From<&str> for Node {
         Self::Text(if is_plain {
             text.into()
         } else {
-            text.replace('\0', "\u{fffd}").replace('\r', "").replace(PLAIN_DOLLAR, "$")
+            unmasked(text).replace('\0', "\u{fffd}").replace('\r', "")
         })
     }
 }

@@ -2,11 +2,11 @@
 //!
 //! Blocks freeze on complete lines only, and the cut is at a line start. A long fence, table or list
 //! freezes from the inside: what is left of it is parsed behind a short `lead` that reopens it.
-//! A long paragraph freezes in the segments that a single parse cuts it into.
 //! What cannot freeze is parsed less often as it grows, so that no text costs more for each update.
 
+use super::citations::link_citations;
+use super::dialect::is_markdown_language;
 use super::node::{Element, Node};
-use super::paragraph::mark_continued;
 use super::patch::{Edit, Patch, diff};
 use super::render::{Parsed, parse};
 use super::tidy::{line_start, tidy};
@@ -29,11 +29,11 @@ pub struct Stream {
     /// Where the source that can still change begins.
     open_from: usize,
     reopened: Option<Reopened>,
-    /// `open_from` is inside a long paragraph.
-    is_continued: bool,
+    /// How many sources the provider has numbered.
+    sources: usize,
     /// The end of the complete lines when they were last looked at.
     checked_to: usize,
-    has_definitions: bool,
+    is_entangled: bool,
     parsed_bytes: usize,
     /// Work that has been done ahead of its allowance.
     debt: usize,
@@ -51,6 +51,14 @@ struct Reopened {
 }
 
 impl Stream {
+    /// From the next update on, `[1]` up to this number leads to a source.
+    pub fn cite(&mut self, sources: usize) -> Option<Patch> {
+        (self.sources != sources).then(|| {
+            *self = Self { sources, ..Self::default() };
+            Patch { path: Vec::new(), edit: Edit::Splice { keep: 0, nodes: Vec::new() } }
+        })
+    }
+
     /// `source` must start with the source of the previous call.
     pub fn update(&mut self, source: &str, is_finished: bool) -> Vec<Patch> {
         let mut patches = Vec::new();
@@ -60,17 +68,16 @@ impl Stream {
             return patches;
         }
         let next = self.parse_open(source, is_finished).unwrap_or_else(|| {
-            *self = Self { has_definitions: self.has_definitions, parsed_bytes: self.parsed_bytes, ..Self::default() };
+            let Self { is_entangled, parsed_bytes, sources, .. } = *self;
+            *self = Self { is_entangled, parsed_bytes, sources, ..Self::default() };
             patches.push(Patch { path: Vec::new(), edit: Edit::Splice { keep: 0, nodes: Vec::new() } });
             self.parse_open(source, is_finished).unwrap_or_default()
         });
-        let has_segments = next.last_continued.is_some();
         let next: Vec<Node> = [Node::Frozen(self.frozen_blocks)].into_iter().chain(next.nodes).collect();
         self.shown.resize(self.shown.len().max(1), Node::Frozen(0));
         diff(&self.shown, &next, &mut Vec::new(), &mut patches);
         self.shown = next;
-        if !is_finished && !self.has_definitions {
-            has_segments.then(|| self.freeze_segments(source));
+        if !is_finished && !self.is_entangled {
             self.freeze(source);
         }
         self.debt = source.len().saturating_sub(self.open_from) + work_to_lay_out(&self.shown);
@@ -98,12 +105,14 @@ impl Stream {
         let text = if is_whole { text.as_str().into() } else { tidy(&text) };
         self.parsed_bytes += text.len();
         let mut parsed = parse(&text);
-        self.has_definitions |= parsed.has_definitions;
-        if parsed.has_definitions && self.open_from > 0 {
+        self.is_entangled |= parsed.is_entangled;
+        if parsed.is_entangled && self.open_from > 0 {
             return None;
         }
-        if self.is_continued {
-            mark_continued(&mut parsed.nodes);
+        for node in parsed.nodes.iter_mut().filter(|_| self.sources > 0) {
+            if let Node::Element(block) = node {
+                link_citations(block, self.sources);
+            }
         }
         if let Some(block) = &self.reopened {
             let Node::Element(first) = parsed.nodes.first_mut()? else { return None };
@@ -118,20 +127,12 @@ impl Stream {
     }
 
     /// Tidying may be holding something back, and only what is on the page can freeze.
-    fn freeze_blocks(&mut self, blocks: &[Node], open_from: usize, is_continued: bool) -> Option<()> {
+    fn freeze_blocks(&mut self, blocks: &[Node], open_from: usize) -> Option<()> {
         (self.shown.get(1..=blocks.len())? == blocks).then_some(())?;
-        (self.open_from, self.reopened, self.is_continued) = (open_from, None, is_continued);
+        (self.open_from, self.reopened) = (open_from, None);
         self.frozen_blocks += blocks.len();
         self.shown.splice(..=blocks.len(), [Node::Frozen(self.frozen_blocks)]);
         Some(())
-    }
-
-    /// A long paragraph may have no line break to wait for.
-    fn freeze_segments(&mut self, source: &str) -> Option<()> {
-        let exact = self.parse_open(source, true)?;
-        let length = self.open_text(source).len();
-        let last = exact.last_continued?;
-        self.freeze_blocks(&exact.nodes[..last], (source.len() + exact.starts.get(last)?).checked_sub(length)?, true)
     }
 
     fn freeze(&mut self, source: &str) -> Option<()> {
@@ -140,12 +141,12 @@ impl Stream {
             return None;
         }
         let text = self.open_text(lines);
-        let mut exact = self.parse_open(lines, true).filter(|parsed| !parsed.has_definitions)?;
-        let last = exact.nodes.len().checked_sub(1).filter(|last| Some(*last) != exact.last_continued)?;
+        let mut exact = self.parse_open(lines, true).filter(|parsed| !parsed.is_entangled)?;
+        let last = exact.nodes.len().checked_sub(1)?;
         let to_source = |at: usize| (lines.len() + at).checked_sub(text.len());
         let block_start = line_start(&text, *exact.starts.get(last)?);
         if last > 0 {
-            self.freeze_blocks(&exact.nodes[..last], to_source(block_start)?, false)?;
+            self.freeze_blocks(&exact.nodes[..last], to_source(block_start)?)?;
         }
 
         let (Node::Element(block), Some(Node::Element(shown))) = (&mut exact.nodes[last], self.shown.get_mut(1)) else {
@@ -167,7 +168,7 @@ impl Stream {
 
 fn work_to_lay_out(nodes: &[Node]) -> usize {
     let work = |element: &Element| {
-        let is_formula = element.attributes.iter().any(|(name, _)| *name == "data-tex");
+        let is_formula = element.attribute("data-tex").is_some();
         work_to_lay_out(&element.children) + if is_formula { WORK_PER_FORMULA } else { WORK_PER_ELEMENT }
     };
     nodes.iter().filter_map(Node::element).map(work).sum()
@@ -197,6 +198,10 @@ fn reopening(block: &Element, settled: &[Node], text: &str, start: usize, starts
     let last_item = || Some(line_start(text, *starts.last()?));
     // Lines are counted by `\n`, and a lone `\r` would end one too.
     if text.matches('\r').count() != text.matches("\r\n").count() {
+        return None;
+    }
+    // What these become depends on all of their lines.
+    if block.attribute("data-language").is_some_and(|language| language == "mermaid" || is_markdown_language(language)) {
         return None;
     }
     match settled.last()? {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use pulldown_cmark::{Event, Parser, Tag};
 
+use super::emphasis::can_open;
 use super::render::OPTIONS;
 
 /// A line with more open marks than this is data, and is left as it is.
@@ -37,16 +38,12 @@ fn table_head(text: &str) -> Option<usize> {
     is_head.then(|| text.len() - rows.iter().map(|row| row.len()).sum::<usize>())
 }
 
-pub(super) fn is_closed(text: &str) -> bool {
-    close_spans(text).is_none()
-}
-
 /// `None` if nothing in the line is open.
 fn close_spans(line: &str) -> Option<String> {
     let mut open: Vec<(usize, &str)> = Vec::new();
     let mut at = 0;
     let mut end = line.len();
-    while let Some(found) = line[at..].find(['\\', '`', '*', '_', '~', '[', ']']) {
+    while let Some(found) = line[at..].find(['\\', '`', '*', '~', '[', ']']) {
         if open.len() > MAX_OPEN {
             return None;
         }
@@ -81,12 +78,13 @@ fn close_spans(line: &str) -> Option<String> {
                 at = start + run.len();
                 let previous = line[..start].chars().next_back();
                 let next = line[at..].chars().next();
-                let in_word = previous.is_some_and(|c| c.is_ascii_alphanumeric());
+                // A single mark is as often part of a glob or a name, so it shows until it is closed.
+                let opens = run.len() > 1 && can_open(&line[..start], run, &line[at..]) && next != Some('/');
                 if open.last().is_some_and(|(_, mark)| *mark == run) && !previous.is_some_and(char::is_whitespace) {
                     open.pop();
                 } else if next.is_none() {
                     end = start;
-                } else if run != "~" && !in_word && !next.is_some_and(char::is_whitespace) {
+                } else if opens && !next.is_some_and(char::is_whitespace) {
                     open.push((start, run));
                 }
             }
@@ -126,7 +124,7 @@ mod tests {
             ("**bo", "**bo**"),
             ("**bold*", "**bold**"),
             ("a **", "a "),
-            ("**a _b ", "**a _b_**"),
+            ("**a ~~b ", "**a ~~b~~**"),
             ("use `Vec<", "use `Vec<`"),
             ("see [li", "see li"),
             ("see [**link**](https://exa", "see **link**"),
@@ -148,7 +146,7 @@ mod tests {
 
     #[test]
     fn whole_syntax_and_code_are_left_alone() {
-        for text in ["2 * 3", "snake_case", "a*b", "~5 min", "[a](b) `*`", "```py\nf(*args, [", "|a|\n|-|\n|b", "\\*a"]
+        for text in ["2 * 3", "snake_case", "a*b", "f(*args", "*.py or **/*.md", "2**8", "__init", "~5 min", "[a](b) `*`", "```py\nf(*args, [", "|a|\n|-|\n|b", "\\*a"]
         {
             assert_eq!(tidy(text), text);
         }

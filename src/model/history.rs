@@ -105,6 +105,7 @@ impl Conversation {
         let root = self[turn].root;
         self.leave_out_what_was_said(root);
         self.run_notes(root).model_calls.clear();
+        self.run_notes(root).call_starts.clear();
         turn
     }
 

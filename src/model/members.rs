@@ -131,6 +131,9 @@ impl Conversation {
         let mut run = member;
         while let Some(parent) = self[run].parent.filter(|_| run != team) {
             self.run_notes(parent).delegations.iter_mut().for_each(|open| open.is_routed = true);
+            if !self[run].is_relayed {
+                self.run_mut(run).is_relayed = true;
+            }
             run = parent;
         }
     }

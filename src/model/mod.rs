@@ -14,11 +14,13 @@ mod replay;
 mod row_events;
 mod run_file;
 mod script;
+mod sources;
 mod speech;
 mod steps;
 mod thinking;
 mod tools;
 pub mod views;
+mod voice;
 
 pub use conversation::{Change, Conversation};
 

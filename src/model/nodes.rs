@@ -7,10 +7,12 @@ use super::speech::TextFingerprint;
 use super::thinking::ThinkTags;
 use crate::agno::entity::{EntityRef, Kind};
 use crate::agno::event::{Metrics, Task};
-use crate::agno::media::{Media, Reference};
+use crate::agno::media::Media;
 use crate::agno::options::Need;
 use crate::agno::pause::{Pause, Verdict};
-use crate::agno::step::StepKind;
+use crate::agno::source::{Evidence, Reference, Retrieval};
+use crate::agno::step::{Course, StepKind};
+use crate::agno::voice::Sound;
 use crate::json::JsonBuf;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -82,8 +84,21 @@ pub struct Run {
     pub model_calls: Vec<Span>,
     pub tasks: Vec<Task>,
     pub references: Vec<Reference>,
+    pub retrievals: Vec<Retrieval>,
+    /// The latest events of the user's own that came from no tool.
+    pub reports: Vec<JsonBuf>,
+    pub course: Course,
+    /// Its team gives its answer as the team's own.
+    pub is_relayed: bool,
     pub followups: Vec<String>,
     pub(super) has_post_hook: bool,
+    /// The latest of each kind that has been read.
+    pub(super) evidence: Vec<Evidence>,
+    /// The part that holds its spoken answer, and how much of the transcript it has said.
+    pub(super) voice: Option<PartId>,
+    pub(super) transcript_bytes: usize,
+    /// For each of `model_calls`, the first part that could be its own.
+    pub(super) call_starts: Vec<PartId>,
     /// It was asked for before this part began.
     pub(super) begun_before: PartId,
     pub(super) depth: usize,
@@ -142,6 +157,8 @@ pub enum PartKind {
     /// Child runs that went on at the same time.
     Lane(Vec<RunId>),
     Media(Media),
+    /// A spoken answer, which grows until its span ends. Its transcript is text.
+    Voice(Sound),
     /// Open until its span ends.
     Pause(Pause),
     /// The answer to a workflow's question.
@@ -168,6 +185,10 @@ pub struct Tool {
     pub reported_error: Option<String>,
     /// The latest report from the running tool.
     pub progress: Option<JsonBuf>,
+    /// The latest events of its own.
+    pub reports: Vec<JsonBuf>,
+    /// The server's own work for a run, which no model asked for.
+    pub is_chore: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

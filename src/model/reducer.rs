@@ -28,6 +28,7 @@ impl Conversation {
                 let run = self.run_mut(run);
                 run.model = run.model.take().or(model);
                 run.call_from = first_part;
+                run.call_starts.push(first_part);
                 run.model_calls.push(Span::from(now));
             }
             EventKind::ModelCompleted(used) => {
@@ -35,7 +36,8 @@ impl Conversation {
                 let run = self.run_mut(run);
                 run.metrics = run.metrics.joined(used, |sum, more| sum + more);
                 if let Some(call) = run.model_calls.last_mut() {
-                    call.close(now);
+                    // Only a stored message says how long its call took.
+                    call.close(used.seconds.map_or(now, |seconds| call.start + seconds * 1000.0));
                 }
             }
             EventKind::Delta { reasoning, output } => {
@@ -60,6 +62,7 @@ impl Conversation {
             }
             EventKind::ToolFailed { call, error } => self.fail_tool(run, call, &error, now),
             EventKind::ToolProgress { call_id, report } => self.report_progress(run, &call_id, report),
+            EventKind::Reported { call_id, step_id, report } => self.add_report(run, &call_id, &step_id, report),
             EventKind::PostHookRan => self.run_notes(run).has_post_hook = true,
             EventKind::Followups(questions) => self.run_mut(run).followups = questions,
             EventKind::Tasks(tasks) => self.update_tasks(run, tasks),
@@ -153,6 +156,7 @@ impl Conversation {
             }
             self.flush_think_tags(run, now);
             self.close_text(run, now);
+            self.close_voice(run, now);
             self.settle_tools(run, now);
             if self[run].status.has_ended() && self[run].span.end.is_none() {
                 self.close_pause(run, now);

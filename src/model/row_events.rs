@@ -45,6 +45,8 @@ struct Role {
     /// Workflows keep the text in their events.
     has_deltas: bool,
     is_begun: bool,
+    /// How long its latest model call took.
+    call_seconds: Option<f64>,
 }
 
 struct EventsFromRows<'a> {
@@ -83,7 +85,7 @@ impl EventsFromRows<'_> {
                 |kind: &&EventKind| matches!(kind, EventKind::Delta { output, .. } if !output.text.is_empty());
             let script = Script::of(&mut run, &own);
             let has_deltas = own.iter().any(has_text);
-            self.roles.push(Role { run, script, has_events: !own.is_empty(), has_deltas, is_begun: false });
+            self.roles.push(Role { run, script, has_events: !own.is_empty(), has_deltas, is_begun: false, call_seconds: None });
         }
     }
 
@@ -103,7 +105,7 @@ impl EventsFromRows<'_> {
                 (EventKind::Failed(message), Some(0)) => error = Some(message.clone()),
                 (EventKind::Completed(outcome), Some(0)) => {
                     let output = &mut self.roles[0].run.outcome.output;
-                    output.references.extend(outcome.output.references.iter().cloned());
+                    output.evidence.extend(outcome.output.evidence.iter().cloned());
                 }
                 (EventKind::Cancelled(_), Some(0)) => {}
                 _ => self.tell_event(at, event),
@@ -129,6 +131,9 @@ impl EventsFromRows<'_> {
         if let (EventKind::ToolStarted(call), Some(at)) = (&mut event.kind, at) {
             call.ends_run |= self.roles[at].run.is_router;
         }
+        if let (EventKind::ModelCompleted(used), Some(at)) = (&mut event.kind, at) {
+            used.seconds = self.roles[at].call_seconds.take();
+        }
         match (&event.kind, at) {
             (EventKind::Continued, _) => self.tell_decisions(None),
             (EventKind::ModelStarted { .. }, Some(at)) => self.begin(at),
@@ -148,6 +153,7 @@ impl EventsFromRows<'_> {
         if let Some(at) = at.filter(|_| is_model_call)
             && let Some(reply) = self.roles[at].script.calls.pop_front()
         {
+            self.roles[at].call_seconds = reply.metrics.seconds;
             self.tell_text(at, &reply);
         }
         if paused_step.is_some() {

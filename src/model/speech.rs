@@ -2,6 +2,7 @@
 
 use super::Conversation;
 use super::nodes::*;
+use super::thinking::Stretch;
 use crate::agno::entity::Kind;
 use crate::agno::event::Output;
 use crate::agno::media::Media;
@@ -31,8 +32,21 @@ impl Conversation {
     pub(super) fn say(&mut self, run: RunId, text: &str, now: f64) {
         let notes = self.run_notes(run);
         notes.said = notes.said.and(text);
-        for (is_reasoning, stretch) in notes.think_tags.split(text) {
-            self.add_text(run, is_reasoning, &stretch, now);
+        for stretch in notes.think_tags.split(text) {
+            self.add_stretch(run, stretch, now);
+        }
+    }
+
+    fn add_stretch(&mut self, run: RunId, stretch: Stretch, now: f64) {
+        match stretch {
+            Stretch::Reasoning(text) => self.add_text(run, true, &text, now),
+            Stretch::Answer(text) => self.add_text(run, false, &text, now),
+            Stretch::Correction => {
+                for part in self.take_parts(run, self[run].call_from, |kind| matches!(kind, PartKind::Text(_))) {
+                    let thought = self[part].text().unwrap_or_default().to_owned();
+                    self.add_text(run, true, &thought, self[part].span.start);
+                }
+            }
         }
     }
 
@@ -119,8 +133,8 @@ impl Conversation {
     }
 
     pub(super) fn flush_think_tags(&mut self, run: RunId, now: f64) {
-        let (is_reasoning, held) = self.run_notes(run).think_tags.finish();
-        self.add_text(run, is_reasoning, &held, now);
+        let held = self.run_notes(run).think_tags.finish();
+        self.add_stretch(run, held, now);
     }
 
     pub(super) fn add_reasoning_step(&mut self, run: RunId, title: &str, text: &str, now: f64) {
@@ -144,10 +158,11 @@ impl Conversation {
             self.add_part(run, PartKind::Structured(value), now);
         }
         self.add_media(run, output.media, now);
-        for reference in output.references {
-            if !self[run].references.contains(&reference) {
-                self.run_mut(run).references.push(reference);
-            }
+        for evidence in output.evidence {
+            self.add_evidence(run, evidence);
+        }
+        if let Some(spoken) = output.spoken {
+            self.speak(run, spoken, now);
         }
     }
 
@@ -168,6 +183,7 @@ impl Conversation {
         if !self[root].is(Kind::Agent) {
             let made = self.subtree(root).into_iter().flat_map(|run| self.media(run)).cloned().collect();
             self.add_media(root, made, now);
+            self.gather_voice(root, now);
         }
     }
 }

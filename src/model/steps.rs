@@ -2,7 +2,8 @@
 
 use super::Conversation;
 use super::nodes::*;
-use crate::agno::step::{StepEvent, StepFailure, StepKind, StepPhase};
+use crate::agno::step::{Course, StepEvent, StepFailure, StepKind, StepPhase};
+use crate::phrase::Phrase;
 
 impl Conversation {
     pub(super) fn apply_step(&mut self, workflow: RunId, event: StepEvent, now: f64) {
@@ -11,9 +12,10 @@ impl Conversation {
             self.reopen(workflow, now);
         }
         let step = self.locate_step(workflow, &event, now);
-        if event.note.is_some() {
+        if event.note.is_some() && !self[step].course.is_out_of_rounds {
             self.run_mut(step).task = event.note;
         }
+        self.note_course(step, event.course);
         match event.phase {
             StepPhase::Started => self.reopen(step, now),
             StepPhase::Completed { output, failed_steps } => {
@@ -31,6 +33,18 @@ impl Conversation {
                 self.end(step, Status::Completed, now);
             }
             StepPhase::Failed(error) => self.end(step, Status::Failed(error), now),
+        }
+    }
+
+    fn note_course(&mut self, step: RunId, course: Course) {
+        if course.is_out_of_rounds
+            && let Some(of_loop) = self[step].parent
+        {
+            let of_loop = self.run_mut(of_loop);
+            of_loop.task = course.most_rounds.map(|rounds| Phrase::OutOfRounds(rounds).text());
+            of_loop.course = course;
+        } else if self[step].course == Course::default() {
+            self.run_mut(step).course = course;
         }
     }
 

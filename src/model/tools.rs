@@ -2,8 +2,12 @@
 
 use super::Conversation;
 use super::nodes::*;
+use crate::agno::entity::Kind;
 use crate::agno::tool::{ToolCall, reported_error};
 use crate::json::JsonBuf;
+
+/// A tool or a step keeps no more of its own events.
+const MAX_REPORTS: usize = 100;
 
 impl ToolState {
     /// What the call returned, or its error.
@@ -52,11 +56,28 @@ impl Conversation {
         self.finish_tool(run, ToolCall { failed: true, result, ..call }, now);
     }
 
-    pub(super) fn report_progress(&mut self, run: RunId, call_id: &str, report: JsonBuf) {
+    fn reporting_tool(&self, run: RunId, call_id: &str) -> Option<PartId> {
         let running = || self.parts(run).rev().find(|(_, part)| part.tool().is_some_and(|tool| tool.state.is_open()));
-        if let Some(part) = self.latest_tool(run, call_id).or_else(|| Some(running()?.0)) {
+        self.latest_tool(run, call_id).or_else(|| Some(running()?.0))
+    }
+
+    pub(super) fn report_progress(&mut self, run: RunId, call_id: &str, report: JsonBuf) {
+        if let Some(part) = self.reporting_tool(run, call_id) {
             self.change_tool(part, |tool| tool.progress = Some(report));
         }
+    }
+
+    pub(super) fn add_report(&mut self, run: RunId, call_id: &str, step_id: &str, report: JsonBuf) {
+        let add = |reports: &mut Vec<JsonBuf>| {
+            reports.push(report.clone());
+            reports.drain(..reports.len().saturating_sub(MAX_REPORTS));
+        };
+        if let Some(part) = self.reporting_tool(run, call_id) {
+            self.change_tool(part, |tool| add(&mut tool.reports));
+            return self.report_progress(run, call_id, report);
+        }
+        let step = self[self[run].turn].steps.get(step_id).filter(|_| self[run].is(Kind::Workflow));
+        add(&mut self.run_mut(step.copied().unwrap_or(run)).reports);
     }
 
     /// The card of a call that has not ended. Some providers use one id for many calls in turn.
@@ -73,6 +94,8 @@ impl Conversation {
                 seconds: None,
                 reported_error: None,
                 progress: None,
+                reports: Vec::new(),
+                is_chore: call.is_chore,
             };
             self.add_part(run, PartKind::Tool(tool), now)
         });

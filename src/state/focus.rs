@@ -30,6 +30,7 @@ pub struct Place {
 pub enum RunDialog {
     Inspect(RunId),
     Export(TurnId),
+    Timeline(TurnId),
 }
 
 #[derive(Clone, Copy)]
@@ -43,6 +44,8 @@ pub struct Focus {
     pub dialog: RwSignal<Option<RunDialog>>,
     /// What is being looked for, while Find is open.
     pub sought: RwSignal<Option<String>>,
+    /// The turns that show their text as it was written.
+    raw_turns: RwSignal<Vec<TurnId>>,
 }
 
 impl Focus {
@@ -54,6 +57,7 @@ impl Focus {
             destination: RwSignal::default(),
             dialog: RwSignal::default(),
             sought: RwSignal::default(),
+            raw_turns: RwSignal::default(),
         };
         // A new turn, or one that was told again from history, has other runs.
         let latest =
@@ -78,6 +82,14 @@ impl Focus {
     pub fn select(self, turn: Option<TurnId>, scope: Scope) {
         self.chosen_turn.set(turn);
         self.scope.set(scope);
+    }
+
+    pub fn is_raw(self, turn: TurnId) -> bool {
+        self.raw_turns.with(|turns| turns.contains(&turn))
+    }
+
+    pub fn set_raw(self, turn: TurnId, is_raw: bool) {
+        self.raw_turns.update(|turns| if is_raw { turns.push(turn) } else { turns.retain(|other| *other != turn) });
     }
 
     pub fn go_to(self, run: RunId, part: Option<PartId>) {

@@ -47,6 +47,12 @@ fn decimal(units: u64, places: u32) -> String {
     format!("{}{}{:0width$}", Number(units / one), t!(figures.decimal_mark), units % one, width = places as usize)
 }
 
+/// With no groups and no needless zeros. The standard formatter of floats would add 20 kB to the download.
+pub fn plain_number(value: f64) -> String {
+    let written = crate::json::JsonBuf::of(&value);
+    written.json().raw().trim_end_matches(".0").to_owned()
+}
+
 pub fn duration(seconds: f64) -> String {
     match (seconds * 1000.0).round() as u64 {
         0 => t!(figures.milliseconds, value = "<1"),

@@ -2,12 +2,13 @@
 
 use std::fmt::{Display, Formatter, Result};
 
+use super::figures::plain_number;
 use super::t;
 use crate::agno::address::AddressMistake;
 use crate::agno::component::{Flaw, Loss};
 use crate::agno::error::{ApiError, MAX_REPLY_MB};
 use crate::agno::manage::PasteRefusal;
-use crate::agno::pause::Wanted;
+use crate::agno::input::{Limit, Wanted};
 use crate::agno::upload::{FileRefusal, MAX_FILE_MB, MAX_FILES};
 use crate::model::{self, FileFault};
 
@@ -56,6 +57,23 @@ impl Display for Wanted {
             Self::Object => t!(mistakes.wants_object),
             Self::ToolResult => t!(mistakes.wants_result),
             Self::Choice => t!(mistakes.wants_choice),
+            Self::Text => t!(mistakes.wants_text),
+            Self::Within(limit) => return limit.fmt(formatter),
+        })
+    }
+}
+
+impl Display for Limit {
+    fn fmt(&self, formatter: &mut Formatter) -> Result {
+        formatter.write_str(&match *self {
+            Self::AtLeast(bound) => t!(mistakes.wants_at_least, bound = plain_number(bound)),
+            Self::AtMost(bound) => t!(mistakes.wants_at_most, bound = plain_number(bound)),
+            Self::Above(bound) => t!(mistakes.wants_above, bound = plain_number(bound)),
+            Self::Below(bound) => t!(mistakes.wants_below, bound = plain_number(bound)),
+            Self::MinCharacters(count) => t!(mistakes.wants_more_characters, count = count),
+            Self::MaxCharacters(count) => t!(mistakes.wants_fewer_characters, count = count),
+            Self::MinItems(count) => t!(mistakes.wants_more_items, count = count),
+            Self::MaxItems(count) => t!(mistakes.wants_fewer_items, count = count),
         })
     }
 }

@@ -7,6 +7,8 @@ use crate::phrase::Phrase;
 pub(super) fn text(phrase: Phrase) -> String {
     match phrase {
         Phrase::Copy => t!(phrases.copy).into(),
+        Phrase::Diagram => t!(phrases.diagram).into(),
+        Phrase::DiagramSource => t!(phrases.diagram_source).into(),
         Phrase::LoadImage { host } => t!(phrases.load_image, host),
         Phrase::TaskDone => t!(phrases.task_done).into(),
         Phrase::TaskOpen => t!(phrases.task_open).into(),
@@ -18,6 +20,8 @@ pub(super) fn text(phrase: Phrase) -> String {
         Phrase::UpdateMemory => t!(phrases.update_memory).into(),
         Phrase::SummariseSession => t!(phrases.summarise_session).into(),
         Phrase::CompactHistory => t!(phrases.compact_history).into(),
+        Phrase::CompressResults => t!(phrases.compress_results).into(),
+        Phrase::OutOfRounds(count) => t!(phrases.out_of_rounds, count = count),
         Phrase::Iteration(number) => t!(phrases.iteration, number),
         Phrase::AtMost(times) => t!(phrases.at_most, times),
         Phrase::ConditionMet => t!(phrases.condition_met).into(),

@@ -162,6 +162,11 @@ def mounted(tmp_path_factory, origins):
 
 
 @pytest.fixture(scope="session")
+def gallery(tmp_path_factory, origins):
+    yield from serve(Lab(tmp_path_factory.mktemp("gallery"), origins, program="gallery_os.py"))
+
+
+@pytest.fixture(scope="session")
 def secured(tmp_path_factory, origins):
     yield from serve(Lab(tmp_path_factory.mktemp("secured"), origins, key="abc"))
 

@@ -5,11 +5,8 @@ use runlane::markdown::{Node, is_safe_link, render, to_html};
 
 use crate::markdown::check_cuts;
 
-const BARE_ADDRESS: &str = "a bare web address is a link, as on GitHub";
-const MATHS: &str = r"\(…\) and \[…\] are maths, as models write them";
-
-/// Beyond these, raw HTML is text, and a link or image whose address is not the web's or mail's is only its words.
-const DIFFERENCES: &[(usize, &str)] = &[(12, MATHS), (602, BARE_ADDRESS), (608, BARE_ADDRESS), (611, BARE_ADDRESS)];
+/// How many examples read otherwise in the dialect that `docs/markdown.md` describes.
+const DIFFERENCES: usize = 0;
 
 fn examples() -> Vec<(String, String)> {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/node_modules/commonmark-spec/spec.txt");
@@ -43,7 +40,8 @@ fn plain(nodes: &[Node], out: &mut String) {
             }
             ("span", Some("image")) => ("<img>".into(), String::new(), &[][..]),
             ("span", None) => (String::new(), String::new(), &element.children[..]),
-            (tag @ ("br" | "hr"), _) => (format!("<{tag} />"), String::new(), &[][..]),
+            ("br", _) => ("\n".into(), String::new(), &[][..]),
+            ("hr", _) => ("<hr />".into(), String::new(), &[][..]),
             (tag, _) => {
                 let kept = ["href", "title", "start"].into_iter().filter_map(|name| Some(attribute(name, get(name)?)));
                 (format!("<{tag}{}>", kept.collect::<String>()), format!("</{tag}>"), &element.children[..])
@@ -60,7 +58,7 @@ fn normalised(html: &str) -> String {
     let mut out = String::new();
     let mut is_link_kept = true;
     let mut is_after_block = true;
-    for piece in html.replace("&quot;", "\"").split_inclusive('>') {
+    for piece in html.replace("&quot;", "\"").replace("<br />\n", "\n").split_inclusive('>') {
         let (text, tag) = piece.split_at(piece.find('<').unwrap_or(piece.len()));
         let name = tag.trim_start_matches(['<', '/']).split([' ', '>']).next().unwrap();
         let is_block = !["a", "em", "strong", "code", "img"].contains(&name);
@@ -78,29 +76,30 @@ fn normalised(html: &str) -> String {
     out
 }
 
+/// The characters outside tags, without blanks.
+fn characters(html: &str) -> Vec<char> {
+    let texts = html.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text));
+    texts.flat_map(str::chars).filter(|c| !c.is_whitespace()).collect()
+}
+
 #[test]
-fn the_examples_give_the_specified_html() {
+fn the_examples_give_the_specified_html_or_keep_more_characters() {
     let examples = examples();
     let mut differing = Vec::new();
     assert_eq!(examples.len(), 652);
     for (number, (source, expected)) in (1..).zip(examples) {
         let mut html = String::new();
         plain(&render(&source), &mut html);
-        let raw: Vec<_> = Parser::new(&source)
-            .filter_map(|event| match event {
-                Event::Html(raw) | Event::InlineHtml(raw) => Some(to_html(&[raw.as_ref().into()])),
-                _ => None,
-            })
-            .collect();
-        if raw.is_empty() && normalised(&html) != normalised(&expected) {
-            eprintln!("{number}: {source:?}\n  ours {:?}\n  spec {:?}", normalised(&html), normalised(&expected));
+        let has_html = Parser::new(&source).any(|event| matches!(event, Event::Html(_) | Event::InlineHtml(_)));
+        let (html, expected) = (normalised(&html), normalised(&expected));
+        if !has_html && html != expected {
+            eprintln!("{number}: {source:?}\n  ours {html:?}\n  spec {expected:?}");
+            let mut ours = characters(&html).into_iter();
+            assert!(characters(&expected).into_iter().all(|c| ours.any(|own| own == c)), "{number} loses text");
             differing.push(number);
         }
-        for raw in raw {
-            assert!(html.contains(raw.trim()), "{number}: {raw} is not shown in {html}");
-        }
     }
-    assert_eq!(differing, DIFFERENCES.iter().map(|(number, _)| *number).collect::<Vec<_>>());
+    assert_eq!(differing.len(), DIFFERENCES, "{differing:?}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::imports::{Sources, is_in};
 
 /// From the top down.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "ui::shell",
     "ui::pages",
     "ui::managing",
@@ -17,6 +17,7 @@ const LAYERS: [&str; 14] = [
     "model",
     "agno",
     "markdown",
+    "rows",
     "phrase",
 ];
 
@@ -40,7 +41,7 @@ fn imports_point_down() {
 #[test]
 fn logic_knows_neither_leptos_nor_the_browser() {
     let sources = Sources::of_the_app();
-    for layer in ["markdown", "agno", "model", "runner"] {
+    for layer in ["rows", "markdown", "agno", "model", "runner"] {
         let mut found = breaches(&sources, layer, &["web_sys", "js_sys"]);
         found.retain(|breach| !breach.starts_with("agno::client"));
         found.extend(breaches(&sources, layer, &["leptos", "leptos_router", "leptos_i18n"]));

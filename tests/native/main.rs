@@ -4,6 +4,7 @@
 
 mod captures;
 mod commonmark;
+mod faithful;
 mod fake_host;
 mod history;
 mod hostile;
@@ -13,6 +14,7 @@ mod locales;
 mod markdown;
 mod outline;
 mod pauses;
+mod rows;
 mod run_files;
 mod runner;
 mod streams;

@@ -49,7 +49,7 @@ pub fn check_cuts(source: &str, cuts: impl Iterator<Item = usize>) {
     assert_eq!(to_html(page.show(source, true)), html(source), "{source:?}");
 }
 
-fn html(source: &str) -> String {
+pub fn html(source: &str) -> String {
     to_html(&render(source))
 }
 
@@ -66,32 +66,6 @@ fn long_blocks(count: usize) -> [String; 6] {
         lines(count, |n| format!("{}. **step**\n", n + 3)),
         lines(count, |n| format!("* [x] task {n}\r")),
     ]
-}
-
-/// With sentences, with line breaks, with neither, with an emphasis that never closes, and in Chinese.
-fn long_paragraphs(count: usize) -> [String; 5] {
-    [
-        "Some **bold. Words** and `code. Too` in [a. Link](https://example.com). ".repeat(count),
-        "A line that ends in a full stop, as they may.\n".repeat(count),
-        "words without any end to them ".repeat(count),
-        format!("*open {}", "It stays so. Every sentence is in it. ".repeat(count)),
-        "这是一个很长的段落。".repeat(count),
-    ]
-}
-
-#[test]
-fn a_long_paragraph_comes_in_pieces_that_keep_its_words_and_their_formatting() {
-    for paragraph in long_paragraphs(400) {
-        let source = format!("Before.\n\n{paragraph}\n\n- After\n");
-        check_cuts(&source, source.char_indices().map(|(cut, _)| cut).step_by(97));
-        let pieces = html(&source);
-        assert!(pieces.contains("data-continued"), "{}", &paragraph[..30]);
-        // Inside a quote it stays whole.
-        let whole = html(&format!("> {paragraph}"));
-        for mark in ["<strong>", "<code>", "<a ", "Words", "stop", "them", "stays", "段落"] {
-            assert_eq!(pieces.matches(mark).count(), whole.matches(mark).count(), "{mark}");
-        }
-    }
 }
 
 #[test]
@@ -120,7 +94,8 @@ fn long_blocks_freeze_from_the_inside_without_changing() {
 fn random_documents_in_random_pieces_give_a_single_parse() {
     let long = long_blocks(21);
     let short = "\n¦\n¦\n\n¦\r\n¦\r¦ ¦  ¦    ¦\t¦- ¦* ¦1. ¦2) ¦> ¦# ¦```¦~~~¦---¦===¦|¦| a | b |\n¦|-|-|\n¦**¦_¦`¦[¦]¦](¦)¦![¦\\¦\
-        text¦你¦<div>¦<br>¦<!--¦-->¦[a]: b¦[^n]¦[^n]: ¦https://a.example¦[ ] ¦~~¦&amp;¦$¦$$¦\\(¦\\)¦\\[¦\\]";
+        text¦你¦<div>¦<br>¦<!--¦-->¦[a]: b¦[^n]¦[^n]: ¦https://a.example¦[ ] ¦~~¦&amp;¦$¦$$¦\\(¦\\)¦\\[¦\\]¦\
+        *¦__¦```md\n¦```mermaid\n¦<b>¦</b>¦<details>¦</details>¦\\begin{align}¦\\end{align}";
     let short: Vec<&str> = short.split('¦').collect();
     for seed in 0..std::env::var("MARKDOWN_SEEDS").map_or(400, |count| count.parse().unwrap()) {
         let mut random = fastrand::Rng::with_seed(seed);
@@ -141,8 +116,7 @@ fn the_work_per_token_does_not_grow_with_the_text() {
         }
         [page.stream.parsed_bytes(), page.written_bytes].map(|bytes| bytes as f64 / source.len() as f64)
     };
-    let of_size = |blocks, sentences| [&long_blocks(blocks)[..], &long_paragraphs(sentences)].concat();
-    for (small, large) in of_size(200, 600).iter().zip(&of_size(2000, 1800)) {
+    for (small, large) in long_blocks(200).iter().zip(&long_blocks(2000)) {
         let before = cost(small);
         let after = cost(large);
         assert!(
@@ -235,7 +209,7 @@ fn unending(bytes: usize) -> Vec<String> {
         format!("[^a]: A note.\n\n{}", nested("A claim.[^a]\n\n")),
         columns("|h") + &columns("|-") + &columns("|1").repeat(bytes / 2_000),
     ];
-    texts.extend(["[", "]", "\\", "$", "*a ", "![", "`"].map(nested));
+    texts.extend(["[", "]", "\\", "$", "*a ", "![", "`", "A **long** paragraph. ", "A line.\n", "<b>x</b>"].map(nested));
     texts
 }
 

@@ -50,6 +50,7 @@ fn write_run(conversation: &Conversation, id: RunId, margin: &str, out: &mut Str
             }
             PartKind::Media(media) => format!("shows {}", media.name),
             PartKind::Pause(pause) if part.span.end.is_none() => format!("asks {}", pause.asks.len()),
+            PartKind::Voice(sound) => format!("speaks {} frames", sound.frames()),
             PartKind::Pause(_) => continue,
             PartKind::Decision { step, verdict: Verdict::Answered(answer), .. } => {
                 format!("decided {step}: {}", compact(answer.json().raw()))

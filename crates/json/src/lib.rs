@@ -4,6 +4,7 @@
 //! and a missing key or a value of the wrong type reads as empty instead of failing its neighbours.
 
 mod buffer;
+mod odd_numbers;
 mod python;
 mod typed;
 
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 pub use buffer::JsonBuf;
+pub use odd_numbers::quote_odd_numbers;
 pub use python::from_python;
 pub use typed::parse_as;
 

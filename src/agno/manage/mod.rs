@@ -8,7 +8,7 @@ mod trial;
 pub use pasted::{PasteRefusal, Pasted, PastedEntry};
 pub use remote::{Remote, Remotes};
 pub use server::{Server, SignIn, finish_sign_in};
-pub use trial::{Parameter, ToolOutcome, call_tool};
+pub use trial::{ToolOutcome, call_tool};
 
 use serde::Deserialize;
 

@@ -1,6 +1,7 @@
 //! A value that a paused run asks for.
 
-use crate::json::{Fields, JsonBuf, Shape, from_python};
+use crate::agno::input::{Input, Wanted};
+use crate::json::{Fields, JsonBuf};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct InputField {
@@ -14,19 +15,6 @@ pub struct InputField {
     pub value: JsonBuf,
     /// The server would use `value` whatever the answer says.
     pub is_fixed: bool,
-}
-
-/// What a field wants in place of what was entered.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Wanted {
-    Something,
-    WholeNumber,
-    Number,
-    YesOrNo,
-    List,
-    Object,
-    ToolResult,
-    Choice,
 }
 
 impl InputField {
@@ -47,8 +35,12 @@ impl InputField {
         }
     }
 
-    pub fn is_flag(&self) -> bool {
-        self.type_name == "bool"
+    pub fn input(&self) -> Input {
+        let mut input = Input::of_python_type(&self.type_name);
+        input.name.clone_from(&self.name);
+        input.description = self.description.clone().unwrap_or_default();
+        input.is_required = self.required != Some(false);
+        input
     }
 
     /// What the user typed, as a value of the field's type.
@@ -56,33 +48,9 @@ impl InputField {
         if self.is_fixed {
             return Ok(self.value.clone());
         }
-        if typed.trim().is_empty() {
-            return if self.required == Some(false) { Ok(JsonBuf::default()) } else { Err(Wanted::Something) };
-        }
-        Self::parse_as(&self.type_name, typed)
-    }
-
-    pub fn parse_as(type_name: &str, typed: &str) -> Result<JsonBuf, Wanted> {
-        let trimmed = typed.trim();
-        let of_shape = |shape, problem| {
-            let value = JsonBuf::parse(trimmed).or_else(|| from_python(trimmed));
-            value.filter(|value| value.json().shape() == shape).ok_or(problem)
-        };
-        match type_name.to_lowercase().split('[').next().unwrap_or_default() {
-            "int" => trimmed
-                .parse::<i128>()
-                .ok()
-                .and_then(|number| JsonBuf::parse(&number.to_string()))
-                .ok_or(Wanted::WholeNumber),
-            "float" => match trimmed.parse::<f64>() {
-                Ok(number) if number.is_finite() => Ok(JsonBuf::of(&number)),
-                _ => Err(Wanted::Number),
-            },
-            "bool" => of_shape(Shape::Bool, Wanted::YesOrNo),
-            "list" => of_shape(Shape::Array, Wanted::List),
-            "dict" => of_shape(Shape::Object, Wanted::Object),
-            _ => Ok(JsonBuf::of(typed)),
-        }
+        let input = self.input();
+        let value = input.value_of(typed);
+        input.check_all(value.json()).map(|()| value)
     }
 }
 

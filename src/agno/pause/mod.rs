@@ -5,7 +5,7 @@ mod field;
 mod reply;
 
 pub use decision::{Decision, Verdict};
-pub use field::{InputField, Wanted};
+pub use field::InputField;
 pub use reply::{Answer, Reply};
 
 use super::entity::{EntityRef, Kind};

@@ -10,6 +10,7 @@ use super::EventLog;
 use crate::agno::entity::EntityRef;
 use crate::agno::inspect::{events_of, ids_of};
 use crate::agno::media::Media;
+use crate::agno::workflow::Plan;
 use crate::json::JsonBuf;
 
 const FORMAT: &str = "runlane-run";
@@ -21,6 +22,8 @@ pub struct RunFile {
     pub turns: Vec<Recorded>,
     /// Each MCP tool that was called, and its server.
     pub mcp_tools: Vec<(String, String)>,
+    /// What the workflows and teams were made of.
+    pub plans: Vec<(EntityRef, Plan)>,
     /// It is a raw stream, so its times are the server's whole seconds.
     pub is_stream: bool,
     /// It is a raw stream that stops in the middle of an event or a run.

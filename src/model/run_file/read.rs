@@ -48,7 +48,8 @@ impl RunFile {
         }
         let mcp_tools =
             fields.get("mcp_tools").fields().iter().map(|(tool, server)| (tool.into(), server.text())).collect();
-        if turns.is_empty() { Err(FileFault::NoRun) } else { Ok(Self { turns, mcp_tools, ..Self::default() }) }
+        let plans = serde_json::from_str(fields.get("plans").raw()).unwrap_or_default();
+        if turns.is_empty() { Err(FileFault::NoRun) } else { Ok(Self { turns, mcp_tools, plans, ..Self::default() }) }
     }
 
     async fn read_stream(text: &str, pause: &mut impl AsyncFnMut()) -> Result<Self, FileFault> {

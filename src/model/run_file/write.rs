@@ -17,6 +17,7 @@ impl RunFile {
             ("format", JsonBuf::of(FORMAT)),
             ("version", JsonBuf::of(&VERSION)),
             ("mcp_tools", json_without_token(JsonBuf::record(&servers), token)),
+            ("plans", json_without_token(JsonBuf::of(&self.plans), token)),
         ]);
         let turns = self.turns.iter().map(move |turn| turn.write(included, token));
         object(&head, list("turns", turns)).chain(once("\n".into()))

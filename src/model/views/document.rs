@@ -58,7 +58,7 @@ impl Conversation {
                 }
                 PartKind::Media(media) => blocks.push(format!("{} {}", Phrase::FileLabel.text(), escaped(&media.name))),
                 PartKind::Warning(text) => blocks.push(format!("{} {}", Phrase::WarningLabel.text(), escaped(text))),
-                PartKind::Pause(_) | PartKind::Decision { .. } => {}
+                PartKind::Voice(_) | PartKind::Pause(_) | PartKind::Decision { .. } => {}
             }
         }
         blocks.extend(match &self[run].status {

@@ -52,7 +52,7 @@ impl Conversation {
                             let result = tool.state.outcome().map(|value| value.json().display()).unwrap_or_default();
                             look(run, Some(id), &[&tool.name, tool.args.json().raw(), &result].join(" "));
                         }
-                        PartKind::Lane(_) | PartKind::Pause(_) | PartKind::Decision { .. } => {}
+                        PartKind::Lane(_) | PartKind::Voice(_) | PartKind::Pause(_) | PartKind::Decision { .. } => {}
                     }
                 }
                 if let Status::Failed(error) = &self[run].status {

@@ -1,5 +1,6 @@
 //! What happened in a run, one row for each thing, in order.
 
+use crate::agno::source::{Retrieval, knowledge_query};
 use crate::model::{Conversation, PartId, PartKind, RunId, Status, ToolState};
 
 /// The tools of Agno's `ReasoningTools`, which do nothing but think.
@@ -23,6 +24,8 @@ pub enum RowKind {
     Thinking(PartId),
     Handoff(RunId),
     Tool(PartId),
+    /// A search that the server made before the model's first call, by its place among the run's.
+    Retrieval(RunId, usize),
     Message(PartId),
     Pause(PartId),
     Ended,
@@ -32,7 +35,7 @@ impl RowKind {
     pub fn part(self) -> Option<PartId> {
         match self {
             Self::Thinking(part) | Self::Tool(part) | Self::Message(part) | Self::Pause(part) => Some(part),
-            Self::Started | Self::Handoff(_) | Self::Ended => None,
+            Self::Started | Self::Handoff(_) | Self::Retrieval(..) | Self::Ended => None,
         }
     }
 }
@@ -71,8 +74,31 @@ impl Conversation {
             }
         }
         rows.extend(children.map(handoff));
+        let mut rows: Vec<_> = rows.into_iter().flat_map(|row| self.with_retrievals(row)).collect();
+        // A call that waited for approval starts later than it was asked for.
+        rows[1..].sort_by(|one, other| one.at.total_cmp(&other.at));
         rows.extend(self[top].span.end.map(|end| row(RowKind::Ended, top, end, self[top].status.clone())));
         rows
+    }
+
+    fn with_retrievals(&self, row: Row) -> Vec<Row> {
+        let is_start = matches!(row.kind, RowKind::Started | RowKind::Handoff(_));
+        let places = if is_start { self.retrievals_at_start(row.run) } else { Vec::new() };
+        let retrieval = |at| Row { kind: RowKind::Retrieval(row.run, at), status: Status::Completed, ..row };
+        [row.clone()].into_iter().chain(places.into_iter().map(retrieval)).collect()
+    }
+
+    /// The searches that no tool call made, as with `add_knowledge_to_context`.
+    pub(super) fn retrievals_at_start(&self, run: RunId) -> Vec<usize> {
+        let is_by_tool = |at: &usize| self.parts(run).any(|(id, _)| self.retrieval_of(id) == Some(&self[run].retrievals[*at]));
+        (0..self[run].retrievals.len()).filter(|at| !is_by_tool(at)).collect()
+    }
+
+    /// The search that a tool call made.
+    pub fn retrieval_of(&self, part: PartId) -> Option<&Retrieval> {
+        let retrievals = Some(&self[self[part].run].retrievals).filter(|all| !all.is_empty())?;
+        let query = self[part].tool().and_then(|tool| knowledge_query(&tool.name, &tool.args))?;
+        retrievals.iter().rfind(|retrieval| retrieval.query == query)
     }
 
     /// What was still going on when its run stopped shares the run's fate.

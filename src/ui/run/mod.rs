@@ -3,6 +3,7 @@
 pub mod compare;
 pub mod content;
 mod export;
+pub mod graph;
 mod inspect;
 mod panel;
 mod pause;

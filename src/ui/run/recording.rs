@@ -48,7 +48,7 @@ pub fn recording_view(recording: Recording) -> Option<AnyView> {
 
 fn player_view(player: Rc<Player>) -> AnyView {
     Archive::File(Rc::clone(&player.file)).provide();
-    Directory::provide(None, player.file.mcp_tools.clone());
+    Directory::provide_for_file(&player.file);
     let player = StoredValue::new_local(player);
     // The controls are outside, since going back starts a new conversation and must not take the focus.
     let workbench = move || {

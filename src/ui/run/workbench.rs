@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::export::export_dialog;
 use super::inspect::inspector;
-use super::panel::Panel;
+use super::panel::{Panel, timeline_dialog};
 use super::transcript::{FindBar, Transcript};
 use crate::browser::on_demand::on_demand;
 use crate::model::{RunId, TurnId};
@@ -16,6 +16,7 @@ on_demand!(pub static TRANSCRIPT: fn() -> AnyView, in conversation = || Transcri
 on_demand!(static FIND: fn() -> AnyView, in conversation = || FindBar().into_any());
 on_demand!(static INSPECT: fn(RunId, Callback<()>) -> AnyView, in extras = inspector);
 on_demand!(static EXPORT: fn(TurnId, Callback<()>) -> AnyView, in extras = export_dialog);
+on_demand!(static TIMELINE: fn(TurnId, Callback<()>) -> AnyView, in conversation = timeline_dialog);
 
 /// The conversation that was last put on screen, for the keys and commands that act on it.
 #[derive(Clone, Copy, Default)]
@@ -57,6 +58,7 @@ pub fn Workbench(
     let close = Callback::new(move |()| focus.dialog.set(None));
     let dialog = move || match focus.dialog.get()? {
         RunDialog::Inspect(run) => INSPECT.get().map(|inspect| untrack(|| inspect(run, close))),
+        RunDialog::Timeline(turn) => TIMELINE.get().map(|timeline| untrack(|| timeline(turn, close))),
         RunDialog::Export(turn) => EXPORT.get().map(|export| untrack(|| export(turn, close))),
     };
     view! {

@@ -3,7 +3,7 @@
 use icondata_lu::LuSearch;
 use leptos::prelude::*;
 
-use super::{Icon, Spinner};
+use super::{Icon, Spinner, aria};
 use crate::markdown::is_safe_link;
 
 pub fn button(class: &'static str, label: impl Into<String>, act: impl Fn() + 'static) -> AnyView {
@@ -16,6 +16,19 @@ pub fn button(class: &'static str, label: impl Into<String>, act: impl Fn() + 's
         .into_any()
     }
     build(class, label.into(), Box::new(act))
+}
+
+/// A quiet button that stays pressed.
+pub fn toggle(label: &'static str, is_on: Signal<bool>, set: impl Fn(bool) + 'static) -> AnyView {
+    fn build(label: &'static str, is_on: Signal<bool>, set: Box<dyn Fn(bool)>) -> AnyView {
+        view! {
+            <button type="button" class="quiet" aria-pressed=aria(move || is_on.get()) on:click=move |_| set(!is_on.get())>
+                {label}
+            </button>
+        }
+        .into_any()
+    }
+    build(label, is_on, Box::new(set))
 }
 
 pub fn tag(tone: &str, text: impl Into<String>) -> AnyView {

@@ -1,5 +1,6 @@
 //! What the parts of the screen share.
 
+mod chart;
 mod confirmation;
 mod controls;
 mod copy;
@@ -12,6 +13,7 @@ mod fold;
 mod form;
 mod form_dialog;
 mod icon;
+mod input_fields;
 mod landmarks;
 mod loaded;
 mod notice;
@@ -23,8 +25,9 @@ mod status;
 mod table;
 mod tabs;
 
+pub use chart::{ChartForm, chart};
 pub use confirmation::Confirmation;
-pub use controls::{button, facts, link_if_safe, note, search_box, tag, waiting};
+pub use controls::{button, facts, link_if_safe, note, search_box, tag, toggle, waiting};
 pub use copy::CopyButton;
 pub use detail_panel::{Subject, detail_panel};
 pub use dialog::{Dialog, Form};
@@ -35,6 +38,7 @@ pub use fold::{Chevron, FoldHead, Folded, aria};
 pub use form::{Attempt, Check, Control, Field};
 pub use form_dialog::{FormDialog, Intent};
 pub use icon::{Icon, IconButton};
+pub use input_fields::{Binding, input_field, input_members};
 pub use landmarks::{Drawer, MESSAGE_BOX, RECORDING_PICKER, focus_composer, pick_recording};
 pub use loaded::{View, loaded, not_loaded, pending, when};
 pub use notice::{Notice, Tone, outage_notice};
@@ -42,6 +46,6 @@ pub use page::PageFrame;
 pub use paged::Paged;
 pub use resizer::Resizer;
 pub use sessions::{mark_tone, search_note};
-pub use status::{Look, Spinner, StatusIcon, StatusTag};
+pub use status::{Look, Spinner, StatusIcon, StatusMark, StatusTag};
 pub use table::{Column, paged_table, table};
 pub use tabs::Tabs;

@@ -84,3 +84,14 @@ pub fn StatusTag(#[prop(into)] look: Signal<Look>) -> impl IntoView {
         view! { <span class=format!("tag {}", look.tone)>{look.glyph()} {look.word}</span> }
     }
 }
+
+/// A tag, but only a grey tick for what is done. Colour is kept for what is running, waiting or has failed.
+#[component]
+pub fn StatusMark(#[prop(into)] look: Signal<Look>) -> impl IntoView {
+    move || match look.get() {
+        look if look.tone == "done" => {
+            view! { <span class="status idle" title=look.word>{look.glyph()} <span class="hidden">{look.word}</span></span> }.into_any()
+        }
+        _ => view! { <StatusTag look /> }.into_any(),
+    }
+}

@@ -8,11 +8,12 @@ use super::stored_form::{Start, stored_form};
 use crate::agno::component::{Blueprint, Loss, Version};
 use crate::agno::entity::Kind;
 use crate::agno::routes;
-use crate::agno::workflow::StepTree;
+use crate::agno::workflow::{Plan, WorkflowDetail};
 use crate::state::{App, Listing};
 use crate::ui::managing::CurrentInventory;
 use crate::ui::managing::actions::{opener, switches};
 use crate::ui::managing::impact::{Ending, delete_stored_dialog, ending_dialog};
+use crate::ui::run::graph::plan_graph;
 use crate::ui::widgets::{Attempt, Spinner, Subject, button, facts, not_loaded, outage_notice, tag};
 use crate::words::dates::day;
 use crate::words::t;
@@ -33,10 +34,9 @@ pub fn details(listing: Memo<Listing>) -> AnyView {
     let first = listing.get_untracked();
     let is_workflow = first.entity.key.kind == Kind::Workflow;
     let question = is_workflow.then(|| routes::entity(&first.entity.key));
-    let steps = app.read(move || question.clone(), |client, call| async move { client.get::<StepTree>(&call).await });
+    let steps = app.read(move || question.clone(), |client, call| async move { client.get::<WorkflowDetail>(&call).await });
     let about = move || {
         let listing = listing.get();
-        let steps = steps.value().unwrap_or_default().outline();
         let mut all = vec![
             (t!(common.kind), source_and_kind(&listing)),
             (t!(agents.id), listing.entity.key.id.clone()),
@@ -44,7 +44,6 @@ pub fn details(listing: Memo<Listing>) -> AnyView {
             (t!(agents.instructions), listing.entity.instructions.clone()),
         ];
         all.extend(makeup(&listing, usize::MAX));
-        all.push((t!(common.steps), steps.join("\n")));
         if let Some(remote) = listing.remote.clone() {
             let version = remote.protocol_version;
             let protocol =
@@ -58,6 +57,8 @@ pub fn details(listing: Memo<Listing>) -> AnyView {
         }
         (labels(&listing), listing.entity.outage.as_ref().map(outage_notice), facts(all))
     };
+    let plan = Memo::new(move |_| steps.value().map_or_else(|| Plan::of_team(&listing.get().entity), |detail| detail.plan()));
+    let graph = move || plan_graph(plan.get());
     let common = (duplicate(listing), move || chat_link(&listing.get())).into_any();
     let actions = match first.remote {
         Some(_) => remote_actions(listing, common),
@@ -68,7 +69,7 @@ pub fn details(listing: Memo<Listing>) -> AnyView {
         }
         .into_any(),
     };
-    (about, is_workflow.then(|| not_loaded(steps, t!(agents.reading_its_steps))), actions).into_any()
+    (about, graph, is_workflow.then(|| not_loaded(steps, t!(agents.reading_its_steps))), actions).into_any()
 }
 
 fn duplicate(listing: Memo<Listing>) -> AnyView {

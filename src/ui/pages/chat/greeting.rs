@@ -3,17 +3,16 @@
 use icondata_lu::LuArrowUpRight;
 use leptos::prelude::*;
 
-use crate::agno::entity::Entity;
-use crate::agno::options::RunOptions;
-use crate::agno::schema;
 use crate::state::{App, SessionHandle};
-use crate::ui::widgets::focus_composer;
-use crate::ui::widgets::{Face, Icon, button};
-use crate::words::{t, t_view};
+use crate::ui::run::graph::plan_graph;
+use crate::ui::run::process::Directory;
+use crate::ui::widgets::{Face, Icon, focus_composer};
+use crate::words::t;
 
 #[component]
-pub fn Greeting(session: SessionHandle, options_open: RwSignal<bool>) -> impl IntoView {
+pub fn Greeting(session: SessionHandle) -> impl IntoView {
     let app = App::get();
+    let directory = Directory::get();
     let suggestion = move |prompt: String| {
         let label = prompt.clone();
         let send = move |_| {
@@ -30,55 +29,21 @@ pub fn Greeting(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
     move || {
         let catalog = app.catalog()?;
         let entity = catalog.entity(&session.get().entity())?.clone();
-        let member = |member: &Entity| view! { <span class="tag agent">{member.name.clone()}</span> };
         let about = entity.description.or(entity.role).unwrap_or_else(|| t!(chat.send_a_message_to_start).into());
         let facts: Vec<_> =
             [Some(entity.key.kind.word().to_owned()), entity.mode, entity.model].into_iter().flatten().collect();
-        let input = entity.input_schema.map(|input| {
-            let template = schema::template(input.json());
-            let fill = move || {
-                session.get().draft.set_text(template.json().raw().into());
-                focus_composer();
-            };
-            let fields = schema::signature(input.json());
-            schema_hint(t_view!(chat.takes_json, fields, <code> = <code />).into_any(), fill)
-        });
-        let factory_input = entity.factory_schema.map(|input| {
-            let template = schema::template(input.json());
-            let fill = move || {
-                let draft = &session.get().draft;
-                let factory_input = template.json().raw().into();
-                draft.set_options(RunOptions { factory_input, ..draft.options.get_untracked() });
-                options_open.set(true);
-            };
-            let fields = schema::signature(input.json());
-            schema_hint(t_view!(chat.takes_factory_input, fields, <code> = <code />).into_any(), fill)
-        });
+        let key = entity.key.clone();
         Some(view! {
             <div class="welcome greeting">
                 <Face kind=entity.key.kind name=entity.name.clone() />
                 <h2>{entity.name}</h2>
                 <p class="muted clamp">{about}</p>
-                <div class="row wrap">
-                    <small>{facts.join(" · ")}</small>
-                    {entity.members.iter().map(member).collect_view()}
-                </div>
-                {input}
-                {factory_input}
+                <small>{facts.join(" · ")}</small>
+                {move || directory.plan(&key).map(plan_graph)}
                 <div class="choices">
                     {catalog.config.prompts(&entity.key.id).into_iter().map(suggestion).collect_view()}
                 </div>
             </div>
         })
     }
-}
-
-fn schema_hint(sentence: AnyView, fill: impl Fn() + 'static) -> AnyView {
-    view! {
-        <div class="box hint">
-            <p>{sentence}</p>
-            <p>{button("", t!(chat.start_from_a_template), fill)}</p>
-        </div>
-    }
-    .into_any()
 }

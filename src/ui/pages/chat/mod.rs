@@ -34,11 +34,10 @@ fn SessionView(session: Rc<Session>) -> impl IntoView {
     let chat = Chat::provide(Rc::clone(&session.live));
     Focus::provide(chat);
     Archive::Session(Rc::clone(&session)).provide();
-    Directory::provide(Some(App::get()), Vec::new());
     let load = RwSignal::from(session.load.clone());
     let session = SessionHandle::provide(session);
+    Directory::provide_for_session(App::get(), session);
 
-    let options_open = RwSignal::new(false);
     let placeholder = move || match load.get() {
         Load::Loading => waiting(t!(chat.loading_the_conversation)),
         Load::Failed(error) => view! {
@@ -51,7 +50,7 @@ fn SessionView(session: Rc<Session>) -> impl IntoView {
             </Notice>
         }
         .into_any(),
-        Load::Blank | Load::Ready => view! { <greeting::Greeting session options_open /> }.into_any(),
+        Load::Blank | Load::Ready => view! { <greeting::Greeting session /> }.into_any(),
     };
-    view! { <Workbench foot=view! { <Composer session options_open /> }.into_any()>{placeholder}</Workbench> }
+    view! { <Workbench foot=view! { <Composer session /> }.into_any()>{placeholder}</Workbench> }
 }

@@ -3,12 +3,15 @@
 use leptos::prelude::*;
 
 use crate::agno::error::ApiError;
-use crate::agno::manage::{Parameter, Server, ToolOutcome, call_tool};
+use crate::agno::input::{Input, InputKind};
+use crate::agno::manage::{Server, ToolOutcome, call_tool};
 use crate::agno::tool::error_words;
+use crate::browser::focus::{focus_first_mistake, submit_focused_form};
+use crate::json::{Json, JsonBuf};
 use crate::model::Status;
 use crate::state::App;
-use crate::ui::run::content::{MediaView, ValueView};
-use crate::ui::widgets::{Attempt, Control, CopyButton, Field, FormDialog, Intent, Look, StatusTag};
+use crate::ui::run::content::{MediaView, ValueView, raw_toggle};
+use crate::ui::widgets::{Attempt, Binding, Control, CopyButton, Field, FormDialog, Intent, Look, StatusTag, input_members};
 use crate::words::figures::duration;
 use crate::words::t;
 
@@ -20,37 +23,37 @@ pub fn tool_form(server: Server, first: String, on_close: Callback<()>) -> AnyVi
     let outcome = RwSignal::new(None::<(String, ToolOutcome)>);
     let title = t!(mcp.call_a_tool_of, name = server.name);
     let names = Control::Choice(server.tools.iter().map(|tool| (tool.name.clone(), tool.name.clone())).collect());
-    let entries = StoredValue::new(Vec::<(Parameter, RwSignal<String>)>::new());
+    let arguments = StoredValue::new((Input::default(), JsonBuf::default()));
+    let is_checked = RwSignal::new(false);
+    let binding = Binding {
+        on_change: Callback::new(move |changed| arguments.update_value(|(_, value)| *value = changed)),
+        is_checked: is_checked.into(),
+        on_enter: Some(Callback::new(|()| submit_focused_form())),
+    };
     let server_name = server.name.clone();
     let fields = move || {
         let tool = server.tools.iter().find(|tool| tool.name == chosen.get())?;
-        let parameters = Parameter::all_in(tool.parameters.json());
-        entries.set_value(parameters.into_iter().map(|parameter| (parameter, RwSignal::default())).collect());
+        let input = Input::of_schema(tool.parameters.json());
+        let members = if let InputKind::Object(members) = &input.kind { members.clone() } else { Vec::new() };
+        let first = if members.is_empty() { Json::EMPTY.into() } else { input.initial() };
+        arguments.set_value((input, first.clone()));
+        is_checked.set(false);
         attempt.mistakes.set(Vec::new());
-        let fields =
-            entries.with_value(|all| all.iter().map(|(parameter, typed)| field(parameter, *typed)).collect_view());
         Some(view! {
             <p class="muted verbatim" dir="auto">
                 {tool.description.clone()}
             </p>
-            {fields}
+            {untrack(|| input_members(members, first, binding))}
         })
     };
     let on_submit = Callback::new(move |()| {
-        let entries = entries.get_value();
-        let mut arguments = Vec::new();
-        let mut mistakes = Vec::new();
-        for (parameter, typed) in &entries {
-            match parameter.parse(&typed.get()) {
-                Ok(value) => arguments.extend(value.map(|value| (parameter.name.as_str(), value))),
-                Err(why) => mistakes.push((field_name(parameter), why.to_string())),
-            }
-        }
-        if !mistakes.is_empty() {
-            return attempt.mistakes.set(mistakes);
+        let (input, arguments) = arguments.get_value();
+        is_checked.set(true);
+        if input.check_all(arguments.json()).is_err() {
+            return focus_first_mistake();
         }
         let tool = chosen.get();
-        let call = call_tool(&server_name, &tool, &arguments);
+        let call = call_tool(&server_name, &tool, arguments);
         outcome.set(None);
         attempt.run(async move {
             match app.current_client()?.download(&call).await {
@@ -74,40 +77,14 @@ pub fn tool_form(server: Server, first: String, on_close: Callback<()>) -> AnyVi
     .into_any()
 }
 
-/// Apart from the names of the form's own fields.
-fn field_name(parameter: &Parameter) -> String {
-    format!("arguments.{}", parameter.name)
-}
-
-fn field(parameter: &Parameter, value: RwSignal<String>) -> AnyView {
-    let is_json = matches!(parameter.type_name.as_str(), "array" | "object");
-    let control = if !parameter.choices.is_empty() {
-        let options = parameter.choices.iter().map(|choice| (choice.json().raw().to_owned(), choice.json().display()));
-        Control::Choice([Default::default()].into_iter().chain(options).collect())
-    } else if is_json {
-        Control::Lines
-    } else {
-        Control::Growing
-    };
-    let mut hints = vec![if is_json { format!("JSON {}", parameter.type_name) } else { parameter.type_name.clone() }];
-    match &parameter.default {
-        Some(default) => hints.push(t!(mcp.if_empty, value = default.json().raw())),
-        None if !parameter.is_required => hints.push(t!(common.optional_hint).into()),
-        None => {}
-    }
-    hints.push(parameter.description.clone());
-    hints.retain(|hint| !hint.is_empty());
-    view! { <Field label=parameter.name.clone() name=field_name(parameter) value control hint=hints.join(" · ") /> }
-        .into_any()
-}
-
 fn result(tool: String, outcome: ToolOutcome) -> AnyView {
     let ToolOutcome { result, has_failed, seconds, media } = outcome;
     let look = Look::of_run(&if has_failed { Status::Failed(String::new()) } else { Status::Completed });
     let text = result.json().display();
+    let is_raw = RwSignal::new(false);
     let body = match has_failed {
         true => view! { <p class="mistake verbatim">{error_words(&result)}</p> }.into_any(),
-        false => view! { <ValueView value=result /> }.into_any(),
+        false => view! { <ValueView value=result is_raw /> }.into_any(),
     };
     view! {
         <section class="box hint" aria-label=t!(common.result)>
@@ -115,6 +92,7 @@ fn result(tool: String, outcome: ToolOutcome) -> AnyView {
                 <StatusTag look />
                 <code class="cut">{tool}</code>
                 <small class="end">{duration(seconds)}</small>
+                {(!has_failed).then(|| raw_toggle(is_raw))}
                 <CopyButton label=t!(common.copy_result) text=move || text.clone() />
             </div>
             {body}

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::json::{JsonBuf, Shape};
-use crate::markdown::plain_text;
+use crate::markdown::{plain_text, terminal};
 use crate::model::{Part, PartId, PartKind, Tool, ToolState};
 use crate::state::Chat;
 use crate::words::figures::clip;
@@ -14,18 +14,23 @@ pub fn latest_words(text: &str, bytes: usize) -> String {
     let start = text.floor_char_boundary(text.len().saturating_sub(bytes));
     let tail = if start > 0 { text[start..].split_once(' ').map_or(&text[start..], |(_, rest)| rest) } else { text };
     // Three dots, since one character outside Latin-1 puts all the text on the browser's slower path.
-    format!("{}{}", if start > 0 { "..." } else { "" }, plain_text(tail).replace("**", ""))
+    format!("{}{}", if start > 0 { "..." } else { "" }, without_cut_bold(&plain_text(tail)))
 }
 
 pub fn first_words(text: &str, chars: usize) -> String {
-    plain_text(&clip(text.trim_start(), chars)).replace("**", "")
+    without_cut_bold(&plain_text(&clip(text.trim_start(), chars)))
+}
+
+/// Marks whose partner was cut off. Those inside a word, as in `2**8`, stay.
+fn without_cut_bold(text: &str) -> String {
+    format!(" {text} ").replace(" **", " ").replace("** ", " ").trim().to_owned()
 }
 
 /// `city: "Oslo", days: 2`
 pub fn one_line(value: &JsonBuf) -> String {
     let json = value.json();
     if json.shape() != Shape::Object {
-        return clip(json.start(800).trim(), 200);
+        return clip(terminal::plain(&json.start(800)).trim(), 200);
     }
     let fields = json.fields();
     let pairs = fields.iter().take(8).map(|(key, value)| format!("{key}: {}", clip(value.raw(), 80)));
@@ -61,7 +66,7 @@ pub fn part_words(part: &Part, chars: usize) -> String {
         PartKind::Structured(value) => one_line(value),
         PartKind::Tool(tool) => call_line(tool),
         PartKind::Media(media) => media.name.clone(),
-        PartKind::Lane(_) | PartKind::Pause(_) | PartKind::Decision { .. } | PartKind::FailedAttempt(_) => {
+        PartKind::Lane(_) | PartKind::Voice(_) | PartKind::Pause(_) | PartKind::Decision { .. } | PartKind::FailedAttempt(_) => {
             String::new()
         }
     }

@@ -1,11 +1,15 @@
 //! JSON as a tree. A level is read when it is shown, and a long one a page at a time.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 
 use super::PlainText;
+use super::rows::table;
 use crate::json::{JsonBuf, Shape};
-use crate::markdown::{Content, detect};
-use crate::ui::widgets::{Chevron, aria};
+use crate::markdown::as_json;
+use crate::rows::Rows;
+use crate::ui::widgets::{Chevron, aria, toggle};
 use crate::words::figures::number;
 use crate::words::t;
 
@@ -40,10 +44,11 @@ fn node(key: Option<String>, value: JsonBuf, depth: usize) -> AnyView {
     let shown = match json.shape() {
         Shape::Array | Shape::Object if depth >= MAX_DEPTH => long(json.raw().to_owned()),
         Shape::Array | Shape::Object => return branch(label, &value, depth, false),
+        Shape::String if let Some(number) = json.odd_number() => leaf("json-number", number.to_owned()),
         Shape::String => {
             let text = json.text();
-            match text.starts_with(['{', '[']).then(|| detect(&text)) {
-                Some(Content::Json(inner)) if depth < MAX_DEPTH => return branch(label, &inner, depth, true),
+            match text.starts_with(['{', '[']).then(|| as_json(&text)) {
+                Some(Some(inner)) if depth < MAX_DEPTH => return branch(label, &inner, depth, true),
                 _ if text.len() > INLINE_BYTES => long(text),
                 _ => leaf("json-string", format!("\"{text}\"")),
             }
@@ -70,6 +75,14 @@ fn branch(label: Option<AnyView>, value: &JsonBuf, depth: usize, is_in_string: b
         return view! { <div class="json-leaf">{summary}</div> }.into_any();
     }
     let open = RwSignal::new(!is_in_string && (depth == 0 || (depth < OPEN_DEPTH && total <= OPEN_CHILDREN)));
+    // The first item tells whether to offer a table, since reading them all takes long.
+    let first = children.first().filter(|_| is_list && total > 1).map(|(_, first)| JsonBuf::array([first.clone()]));
+    let may_be_rows = first.is_some_and(|first| Rows::of_json(first.json()).is_some());
+    let value = StoredValue::new(value.clone());
+    let wants_table = RwSignal::new(false);
+    let rows = Memo::new(move |_| wants_table.get().then(|| Rows::of_json(value.get_value().json()).map(Arc::new))?);
+    let offer = move || may_be_rows.then(|| toggle(t!(data.table), wants_table.into(), move |is_on| wants_table.set(is_on)));
+    let refusal = move || (wants_table.get() && rows.with(Option::is_none)).then(|| view! { <small>{t!(data.not_rows)}</small> });
     let children = StoredValue::new(children);
     let shown = RwSignal::new(PAGE.min(total));
     let child = move |at: usize| {
@@ -87,7 +100,8 @@ fn branch(label: Option<AnyView>, value: &JsonBuf, depth: usize, is_in_string: b
             {summary}
         </button>
         <Show when=move || open.get()>
-            <div class="json-children">
+            <div class="json-table">{offer()} {refusal} {move || rows.get().map(table)}</div>
+            <div class="json-children" hidden=move || rows.with(Option::is_some)>
                 <For each=move || 0..shown.get() key=|at| *at children=child />
                 <Show when=move || shown.get() != total>
                     <button type="button" class="quiet" on:click=move |_| shown.set(total.min(shown.get() + PAGE))>

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::Markdown;
-use crate::markdown::{Content, code_block, render};
+use crate::markdown::{Content, code_block, render, terminal};
 use crate::ui::widgets::aria;
 use crate::words::t;
 
@@ -22,24 +22,41 @@ pub fn PlainText(text: String) -> impl IntoView {
     view! { <LongText text kind=Content::Plain /> }
 }
 
+/// As it was sent, in a type that shows its layout.
+#[component]
+pub fn RawText(text: String) -> impl IntoView {
+    view! { <div class="raw mono">{plain(&with_visible_controls(&text))}</div> }
+}
+
+/// Unicode has a picture for each.
+fn with_visible_controls(text: &str) -> String {
+    let picture = |c: char| char::from_u32(0x2400 + u32::from(c)).filter(|_| c < ' ' && c != '\n' && c != '\t');
+    text.replace("\r\n", "\n").chars().map(|c| picture(c).unwrap_or(c)).collect()
+}
+
 #[component]
 pub(super) fn LongText(text: String, kind: Content) -> impl IntoView {
+    let is_laid_out = kind == Content::Plain && text.contains('\n') && (text.contains("  ") || text.contains('\t'));
     let lines: usize = text.split_inclusive('\n').take(SHORT_LINES).map(str::len).sum();
-    let cut = text.floor_char_boundary(lines.min(SHORT_BYTES));
+    // Cut in mid-line, a progress bar would show an early state.
+    let cut = text.floor_char_boundary(lines.min(if kind == Content::Terminal { MAX_FORMATTED_BYTES } else { SHORT_BYTES }));
     let is_long = !text[cut..].trim().is_empty();
     let text = Arc::<str>::from(text);
     let is_whole = RwSignal::new(!is_long);
     let shown = move || {
         let shown = if is_whole.get() { &text } else { &text[..cut] };
         match kind {
+            Content::Terminal if shown.len() > MAX_FORMATTED_BYTES => plain(&terminal::plain(shown)),
             _ if shown.len() > MAX_FORMATTED_BYTES => plain(shown),
             Content::Markdown => view! { <Markdown nodes=render(shown) /> }.into_any(),
             Content::Code => view! { <Markdown nodes=vec![code_block("", shown)] /> }.into_any(),
+            Content::Diff => view! { <Markdown nodes=vec![code_block("diff", shown)] /> }.into_any(),
+            Content::Terminal => view! { <Markdown nodes=vec![terminal::coloured(shown)] /> }.into_any(),
             _ => plain(shown),
         }
     };
     view! {
-        <div class="long-text" class:cut-short=move || !is_whole.get()>
+        <div class="long-text" class:mono=is_laid_out class:cut-short=move || !is_whole.get()>
             {shown}
         </div>
         {is_long

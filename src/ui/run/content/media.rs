@@ -1,19 +1,45 @@
 //! Images, sound, video and files.
 
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use icondata_lu::{LuDownload, LuExternalLink, LuFile, LuFileAudio, LuFileVideo, LuImage};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
+use super::preview::{Previewed, preview};
 use crate::agno::media::{Media, MediaKind, MediaSource};
 use crate::browser::files::{ObjectUrl, download};
+use crate::browser::on_demand::on_demand;
 use crate::markdown::{host_of, is_safe_link};
 use crate::state::SessionHandle;
-use crate::ui::widgets::{Icon, IconButton, Spinner};
+use crate::ui::widgets::{Dialog, Form, Icon, IconButton, Spinner, pending};
 use crate::words::figures::size;
 use crate::words::t;
 
+const SVG: &str = "image/svg+xml";
+
+on_demand!(static PREVIEW: fn(Previewed, String, Arc<[u8]>) -> AnyView, in extras = preview);
+
+/// `None` for a file that cannot be looked into.
+pub fn file_preview(name: String, mime: &str, bytes: Arc<[u8]>) -> Option<AnyView> {
+    let kind = Previewed::of(&name, mime, &bytes)?;
+    Some((move || PREVIEW.get().map_or_else(pending, |view| untrack(|| view(kind, name.clone(), bytes.clone())))).into_any())
+}
+
+/// An SVG file is shown as a picture, where nothing in it runs or loads.
+fn as_shown(media: Media) -> Media {
+    let is_svg = media.mime.starts_with(SVG) || media.name.to_lowercase().ends_with(".svg");
+    if is_svg { Media { kind: MediaKind::Image, mime: SVG.into(), ..media } } else { media }
+}
+
 /// An address for the bytes that lasts as long as the view that asks.
 fn address_of(bytes: &[u8], mime: &str) -> Option<String> {
+    // Unlike a blob's, this address has no origin to run in if it is opened.
+    if mime == SVG {
+        return Some(format!("data:{SVG};base64,{}", BASE64_STANDARD.encode(bytes)));
+    }
     let url = ObjectUrl::new(bytes, mime)?;
     let address = url.as_str().to_owned();
     StoredValue::new_local(url);
@@ -31,6 +57,7 @@ fn icon_of(kind: MediaKind) -> icondata_core::Icon {
 
 #[component]
 pub fn Thumbnail(media: Media) -> impl IntoView {
+    let media = as_shown(media);
     let is_broken = RwSignal::new(false);
     let picture = match (&media.source, media.kind) {
         (MediaSource::Bytes(bytes), MediaKind::Image) => address_of(bytes, &media.mime),
@@ -51,7 +78,7 @@ pub fn Thumbnail(media: Media) -> impl IntoView {
 
 #[component]
 pub fn MediaView(media: Media) -> impl IntoView {
-    let Media { kind, name, mime, source, .. } = media;
+    let Media { kind, name, mime, source, .. } = as_shown(media);
     let name = StoredValue::new(name);
     let mime = StoredValue::new(mime);
     let source = RwSignal::new(source);
@@ -83,10 +110,34 @@ pub fn MediaView(media: Media) -> impl IntoView {
             _ => view! { <img src=src alt=name.get_value() referrerpolicy="no-referrer" on:error=fail /> }.into_any(),
         })
     };
+    let is_previewed = RwSignal::new(false);
+    let offer_preview = move |bytes: &[u8]| {
+        let can_preview = kind == MediaKind::File && Previewed::of(&name.get_value(), &mime.get_value(), bytes).is_some();
+        can_preview.then(|| view! {
+            <button
+                type="button"
+                class="quiet"
+                aria-haspopup="dialog"
+                aria-label=t!(data.preview_name, name = name.get_value())
+                on:click=move |_| is_previewed.set(true)
+            >
+                {t!(data.preview)}
+            </button>
+        })
+    };
+    let dialog = move || {
+        let MediaSource::Bytes(bytes) = is_previewed.get().then(|| source.get())? else { return None };
+        Some(view! {
+            <Dialog title=name.get_value() form=Form::Wide on_close=move || is_previewed.set(false)>
+                {file_preview(name.get_value(), &mime.get_value(), bytes)}
+            </Dialog>
+        })
+    };
     let actions = move || {
         match source.get() {
             MediaSource::Bytes(bytes) => view! {
                 <small>{size(bytes.len())}</small>
+                {offer_preview(&bytes)}
                 <IconButton
                     icon=LuDownload
                     label=t!(content.download_name, name = name.get_value())
@@ -130,5 +181,6 @@ pub fn MediaView(media: Media) -> impl IntoView {
                 <span class="end row">{actions}</span>
             </figcaption>
         </figure>
+        {dialog}
     }
 }

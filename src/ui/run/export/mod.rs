@@ -52,11 +52,13 @@ pub fn export_dialog(turn: TurnId, on_close: Callback<()>) -> AnyView {
         }
         let included = Included { system_prompts: system_prompts.get(), attachments: attachments.get() };
         let mcp_tools = chat.peek(|all| all.mcp_tools(&turns, &directory.server_of()));
+        let entity = chat.peek(|all| all.root(turn).entity().cloned());
+        let plans = Vec::from_iter(entity.and_then(|key| Some((key.clone(), directory.plan(&key)?))));
         attempt.run(async move {
             let at_hand: Vec<_> = turns.iter().map(|turn| archive.peek(*turn)).collect();
             let needs_rows = included.system_prompts || !at_hand.iter().all(Recorded::is_watched);
             let turns = if needs_rows { archive.fetch(&turns).await? } else { at_hand };
-            let file = RunFile { turns, mcp_tools, ..RunFile::default() };
+            let file = RunFile { turns, mcp_tools, plans, ..RunFile::default() };
             let watched = || file.turns.iter().filter(|turn| turn.is_watched()).count();
             let watched_before = watched();
             let blob = gather(file.write(included, &archive.token())).await.ok_or(ApiError::TooLarge)?;

@@ -1,19 +1,23 @@
 //! One thing that a run produced, in a list and opened.
 
-use icondata_lu::{LuBraces, LuDownload, LuFile, LuFileText, LuImage, LuLink, LuLocateFixed, LuType};
+use icondata_lu::{LuBookOpen, LuBraces, LuTable, LuDownload, LuFile, LuFileText, LuImage, LuLink, LuLocateFixed, LuType};
 use leptos::prelude::*;
 
-use crate::agno::media::{MediaSource, Reference};
+use crate::agno::media::{MediaKind, MediaSource};
+use crate::agno::source::Reference;
 use crate::browser::files::download;
 use crate::markdown::render;
 use crate::model::views::{Artifact, ArtifactKind, Body};
 use crate::state::{Chat, Focus};
 use crate::ui::run::content::excerpt::{first_words, one_line};
-use crate::ui::run::content::{Markdown, MediaView, TextView, Thumbnail, ValueView};
+use crate::ui::run::content::{Markdown, MediaView, Thumbnail, ValueView, file_preview, raw_toggle};
 use crate::ui::run::process::RunName;
-use crate::ui::widgets::{CopyButton, Dialog, Form, Icon, IconButton, Paged, link_if_safe, note};
+use crate::ui::run::turn::source_details;
+use crate::ui::widgets::{CopyButton, Dialog, Form, Icon, IconButton, Paged, note};
 use crate::words::figures::{clip, size};
 use crate::words::t;
+
+const MAX_MARKDOWN_BYTES: usize = 200_000;
 
 #[component]
 pub fn ArtifactList(artifacts: Memo<Vec<Artifact>>) -> impl IntoView {
@@ -28,6 +32,8 @@ fn describe(kind: ArtifactKind) -> (&'static str, icondata_core::Icon) {
         ArtifactKind::Text => (t!(panel.text), LuType),
         ArtifactKind::Markdown => (t!(panel.markdown), LuFileText),
         ArtifactKind::Json => ("JSON", LuBraces),
+        ArtifactKind::Table => (t!(panel.table), LuTable),
+        ArtifactKind::Source => (t!(sources.source), LuBookOpen),
         ArtifactKind::File => (t!(panel.file), LuFile),
         ArtifactKind::Image => (t!(panel.image), LuImage),
         ArtifactKind::Link => (t!(panel.link), LuLink),
@@ -115,7 +121,7 @@ fn preview(kind: ArtifactKind, body: &Body) -> AnyView {
     }
 }
 
-fn actions(kind: ArtifactKind, body: &Body, title: &str) -> AnyView {
+pub(super) fn actions(kind: ArtifactKind, body: &Body, title: &str) -> AnyView {
     let copy = |text: Callback<(), String>| view! { <CopyButton label=t!(panel.copy_title, title) text /> };
     let save = |save: Callback<()>| view! { <IconButton icon=LuDownload label=t!(panel.download_title, title) on_click=move |_| save.run(()) /> };
     match body.clone() {
@@ -128,7 +134,7 @@ fn actions(kind: ArtifactKind, body: &Body, title: &str) -> AnyView {
             };
             (copy(Callback::new(move |()| copied.json().display())), save(Callback::new(write))).into_any()
         }
-        Body::Link(Reference { url, excerpt, title }) => {
+        Body::Link(Reference { url, excerpt, title, .. }) => {
             let text = url.or(excerpt).unwrap_or(title);
             copy(Callback::new(move |()| text.clone())).into_any()
         }
@@ -142,34 +148,30 @@ fn actions(kind: ArtifactKind, body: &Body, title: &str) -> AnyView {
 
 fn large(kind: ArtifactKind, body: Body) -> AnyView {
     match body {
-        Body::Value(value) if kind == ArtifactKind::Markdown && value.json().raw().len() < 200_000 => {
-            view! { <Markdown nodes=render(&value.json().text()) /> }.into_any()
-        }
-        Body::Value(value) => view! {
-            <div>
-                <ValueView value />
-            </div>
-        }
-        .into_any(),
-        Body::Media(media) => {
-            let text = media.text().map(|text| {
-                view! {
-                    <div>
-                        <TextView text=text.to_owned() />
-                    </div>
-                }
-            });
-            (view! { <MediaView media /> }, text).into_any()
-        }
-        Body::Link(Reference { url, excerpt, .. }) => {
-            let link = url.map(link_if_safe);
+        Body::Value(value) => {
+            let is_raw = RwSignal::new(false);
+            let is_prose = kind == ArtifactKind::Markdown && value.json().raw().len() < MAX_MARKDOWN_BYTES;
+            let shown = move || match is_prose && !is_raw.get() {
+                true => view! { <Markdown nodes=render(&value.json().text()) /> }.into_any(),
+                false => view! { <ValueView value=value.clone() is_raw /> }.into_any(),
+            };
             view! {
-                <div class="markdown">
-                    <p>{link}</p>
-                    <p class="verbatim">{excerpt}</p>
+                <div class="file-preview">
+                    <span class="end row">{raw_toggle(is_raw)}</span>
+                    <div>{shown}</div>
                 </div>
             }
             .into_any()
         }
+        Body::Media(media) => {
+            let preview = match &media.source {
+                MediaSource::Bytes(bytes) if media.kind == MediaKind::File && !media.name.ends_with(".svg") => {
+                    file_preview(media.name.clone(), &media.mime, bytes.clone())
+                }
+                _ => None,
+            };
+            preview.unwrap_or_else(|| view! { <MediaView media /> }.into_any())
+        }
+        Body::Link(reference) => source_details(reference),
     }
 }

@@ -12,6 +12,7 @@ use leptos::prelude::*;
 
 pub use artifact::ArtifactList;
 pub use steps::Steps;
+pub use waterfall::timeline_dialog;
 
 use crate::browser::on_demand::on_demand;
 use crate::browser::viewport::use_media_query;
@@ -71,7 +72,9 @@ pub fn Sheet() -> impl IntoView {
     Effect::new(move || _ = focus.destination.get().map(|_| open.set(false)));
     let label = move || {
         let count = process_count(turn.get()?);
-        Some(move || t!(panel.process_counted, cards = count.get()))
+        let has_cards = Memo::new(move |_| count.get() > 0);
+        Effect::new(move || chosen.set(if has_cards.get() { PanelTab::Process } else { PanelTab::Results }));
+        Some(move || if count.get() == 0 { t!(panel.details).into() } else { t!(panel.process_counted, cards = count.get()) })
     };
     view! {
         <Show when=move || turn.get().is_some()>

@@ -1,14 +1,15 @@
 //! The rows of a timeline.
 
-use icondata_lu::{LuBrain, LuCornerDownRight, LuFlag, LuHand, LuMessageSquare, LuPlay, LuWrench};
+use icondata_lu::{LuBookOpen, LuBrain, LuCornerDownRight, LuFlag, LuHand, LuMessageSquare, LuPlay, LuWrench};
 use leptos::prelude::*;
 
 use crate::agno::pause::Subject;
+use crate::agno::source::Retrieval;
 use crate::model::views::{Row, RowKind};
 use crate::model::{PartId, PartKind, RunId, Status};
 use crate::state::{Chat, Focus};
 use crate::ui::run::content::excerpt::opening_words;
-use crate::ui::run::content::{GrowingMarkdown, JsonTree};
+use crate::ui::run::content::Said;
 use crate::ui::run::process::RunName;
 use crate::ui::widgets::{Chevron, Folded, Icon, Look, Paged, StatusIcon, aria};
 use crate::words::dates::time_of_day;
@@ -78,12 +79,14 @@ fn Step(top: RunId, first: Row, row: Memo<Option<Row>>) -> impl IntoView {
             }
             .into_any(),
         ),
+        RowKind::Retrieval(run, at) => (LuBookOpen, retrieval(chat.peek(|all| all[run].retrievals.get(at).cloned()))),
         RowKind::Tool(part) => {
+            let search = Memo::new(move |_| chat.run(run, |_| chat.peek(|all| all.retrieval_of(part).cloned())));
             let name = chat.peek(|all| all[part].tool().map(|tool| tool.name.clone()));
             (
                 LuWrench,
                 view! {
-                    <code>{name}</code>
+                    {move || search.get().map_or_else(|| view! { <code>{name.clone()}</code> }.into_any(), |search| retrieval(Some(search)))}
                     {by()}
                 }
                 .into_any(),
@@ -140,16 +143,17 @@ fn Step(top: RunId, first: Row, row: Memo<Option<Row>>) -> impl IntoView {
                             <Chevron />
                         </button>
                         <Folded open>
-                            {chat
-                                .peek(|all| match &all[part].kind {
-                                    PartKind::Structured(value) => view! { <JsonTree value=value.clone() /> }.into_any(),
-                                    _ => view! { <GrowingMarkdown part /> }.into_any(),
-                                })}
+                            <Said part />
                         </Folded>
                     }
                 })}
         </div>
     }
+}
+
+fn retrieval(search: Option<Retrieval>) -> AnyView {
+    let facts = search.map(|search| format!("{} · {}", t!(sources.passages, count = search.hits), search.query));
+    view! { <span>{t!(sources.retrieval)}</span> <small dir="auto">{facts}</small> }.into_any()
 }
 
 fn asking(chat: Chat, part: PartId) -> String {

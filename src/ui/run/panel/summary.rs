@@ -2,13 +2,14 @@
 
 use leptos::prelude::*;
 
-use crate::model::views::{Elapsed, Issue};
-use crate::model::{RunId, Status};
+use super::artifact::actions;
+use crate::model::views::{Artifact, ArtifactSource, Elapsed, Issue};
+use crate::model::{PartId, RunId, Status};
 use crate::state::{Chat, Focus};
 use crate::ui::run::content::excerpt::opening_words;
 use crate::ui::run::process::{RunFace, RunName};
 use crate::ui::run::turn::error_text;
-use crate::ui::widgets::{Look, Paged, RunTime, StatusIcon, StatusTag};
+use crate::ui::widgets::{Look, Paged, RunTime, StatusIcon, StatusMark, StatusTag};
 use crate::words::figures::{clip, dollars, tokens_used};
 use crate::words::t;
 
@@ -50,7 +51,7 @@ pub fn RunSummary(run: RunId) -> impl IntoView {
                 <small class="end">
                     <RunTime run />
                 </small>
-                <StatusTag look=look(run) />
+                <StatusMark look=look(run) />
             </button>
         }
         .into_any()
@@ -80,6 +81,10 @@ pub fn RunSummary(run: RunId) -> impl IntoView {
     let conclusion = move || {
         let (part, is_final) = conclusion.get();
         let part = part?;
+        // The run's own answer is in the transcript beside this.
+        if chat.peek(|all| all[run].parent.is_none()) {
+            return chat.run(run, |run| run.status.has_ended()).then(|| answer_line(run, part));
+        }
         let words = opening_words(chat, part, 420);
         Some(view! {
             <h3>{if is_final { t!(panel.conclusion) } else { t!(panel.latest) }}</h3>
@@ -88,7 +93,7 @@ pub fn RunSummary(run: RunId) -> impl IntoView {
                     {words}
                 </span>
             </button>
-        })
+        }.into_any())
     };
     view! {
         <section class="box run-summary" aria-label=t!(panel.summary)>
@@ -123,4 +128,16 @@ pub fn RunSummary(run: RunId) -> impl IntoView {
             </Show>
         </section>
     }
+}
+
+fn answer_line(producer: RunId, part: PartId) -> AnyView {
+    let answer = Artifact { producer, source: ArtifactSource::Part(part) };
+    let (title, kind, body) = Chat::get().peek(|all| all.open_artifact(answer));
+    view! {
+        <div class="row answer-line">
+            <small>{t!(panel.answer)}</small>
+            <span class="end row">{actions(kind, &body, &title)}</span>
+        </div>
+    }
+    .into_any()
 }

@@ -5,8 +5,10 @@ use leptos::prelude::*;
 use super::arguments::Arguments;
 use super::entry::{Entry, Slot};
 use crate::agno::pause::{Ask, AskKind, InputField, OnReject, Question, Subject};
+use crate::browser::focus::submit_focused_form;
 use crate::browser::ids::uuid;
-use crate::ui::widgets::{aria, link_if_safe};
+use crate::json::JsonBuf;
+use crate::ui::widgets::{Binding, aria, input_field, link_if_safe};
 use crate::words::{t, t_view};
 
 /// `on_verdict` sends the form at once, where this is all that it asks.
@@ -170,58 +172,39 @@ fn heading(Ask { subject, kind, .. }: Ask) -> (String, AnyView) {
 }
 
 fn field_view((field, slot): (InputField, Slot)) -> AnyView {
-    let id = uuid();
-    let invalid = aria(move || slot.mistake.get().is_some());
-    let hint = [
-        field.description.clone(),
-        Some(field.type_name.clone()).filter(|name| name != "str"),
-        (field.required == Some(false)).then(|| t!(common.optional_hint).into()),
-        field.is_fixed.then(|| t!(pause.fixed_by_model).into()),
-    ];
+    let input = field.input();
+    if field.is_fixed {
+        let id = uuid();
+        return view! {
+            <div class="field">
+                <span class="row wrap">
+                    <label for=id.clone()>{field.name}</label>
+                    <small>{t!(pause.fixed_by_model)}</small>
+                </span>
+                <textarea id=id class="growing" rows="1" readonly prop:value=field.value.json().display()></textarea>
+            </div>
+        }
+        .into_any();
+    }
     let is_unstated = field.required.is_none();
     let may_be_left_empty = move || {
         let was_missed = slot.mistake.get().is_some() || slot.is_left_empty.get();
         is_unstated && was_missed && slot.typed.with(|typed| typed.trim().is_empty())
     };
-    let control = if field.is_flag() {
-        view! {
-            <select id=id.clone() disabled=field.is_fixed aria-invalid=invalid bind:value=slot.typed>
-                <option value="">{t!(pause.choose)}</option>
-                <option value="true">{t!(common.yes)}</option>
-                <option value="false">{t!(pause.no)}</option>
-            </select>
-        }
-        .into_any()
-    } else if slot.typed.with_untracked(|typed| typed.contains('\n')) {
-        // A one-line field would drop the line breaks of what the model wrote.
-        view! {
-            <textarea
-                id=id.clone()
-                readonly=field.is_fixed
-                rows="4"
-                aria-invalid=invalid
-                bind:value=slot.typed
-            ></textarea>
-        }
-        .into_any()
-    } else {
-        view! { <input id=id.clone() readonly=field.is_fixed aria-invalid=invalid bind:value=slot.typed /> }.into_any()
+    let first = input.value_of(&slot.typed.get_untracked());
+    let binding = Binding {
+        on_change: Callback::new(move |value: JsonBuf| slot.typed.set(value.json().display())),
+        is_checked: Signal::derive(move || slot.mistake.get().is_some() && !slot.is_left_empty.get()),
+        on_enter: Some(Callback::new(|()| submit_focused_form())),
     };
     view! {
-        <div class="field">
-            <span class="row wrap">
-                <label for=id>{field.name}</label>
-                <small>{hint.into_iter().flatten().collect::<Vec<_>>().join(" · ")}</small>
-            </span>
-            {control}
-            {mistake_view(slot)}
-            <Show when=may_be_left_empty>
-                <label class="check">
-                    <input type="checkbox" bind:checked=slot.is_left_empty />
-                    {t!(pause.leave_it_empty)}
-                </label>
-            </Show>
-        </div>
+        {input_field(input, first, binding)}
+        <Show when=may_be_left_empty>
+            <label class="check">
+                <input type="checkbox" bind:checked=slot.is_left_empty />
+                {t!(pause.leave_it_empty)}
+            </label>
+        </Show>
     }
     .into_any()
 }

@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::agno::pause::{Answer, Ask, AskKind, InputField, Wanted};
+use crate::agno::input::Wanted;
+use crate::agno::pause::{Answer, Ask, AskKind, InputField};
 use crate::json::JsonBuf;
 
 #[derive(Clone)]

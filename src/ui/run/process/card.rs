@@ -10,7 +10,7 @@ use crate::model::{PartKind, RunId, Source, Status};
 use crate::state::{Chat, Focus, Scope};
 use crate::ui::run::content::excerpt::{first_words, latest_words, part_words};
 use crate::ui::run::panel::{ArtifactList, Steps};
-use crate::ui::run::turn::{Badge, InspectButton, error_text};
+use crate::ui::run::turn::{Badge, InspectButton, RunReports, error_text};
 use crate::ui::widgets::{Folded, RunTime, Tabs, aria};
 use crate::words::t;
 
@@ -21,8 +21,26 @@ enum Tab {
     Artifacts,
 }
 
+/// A step and its one agent are one card.
 #[component]
-pub fn RunCard(run: RunId) -> impl IntoView {
+pub fn StepCard(step: RunId) -> impl IntoView {
+    let chat = Chat::get();
+    let worker = Memo::new(move |_| chat.run(step, |_| chat.peek(|all| all.sole_worker(step))));
+    let name = chat.peek(|all| all[step].name.clone());
+    move || match worker.get() {
+        Some(run) => view! {
+            <div class="step-card" data-run=step.number() role="group" aria-label=name.clone()>
+                <RunCard run step />
+            </div>
+        }
+        .into_any(),
+        None => view! { <RunCard run=step /> }.into_any(),
+    }
+}
+
+/// `step` is the step of which the run is all the work.
+#[component]
+pub fn RunCard(run: RunId, #[prop(optional)] step: Option<RunId>) -> impl IntoView {
     let chat = Chat::get();
     let focus = Focus::get();
     let directory = Directory::get();
@@ -35,7 +53,16 @@ pub fn RunCard(run: RunId) -> impl IntoView {
             Source::Step(kind) => kind.word(),
         })
     });
-    let status = Memo::new(move |_| chat.run(run, |run| run.status.clone()));
+    let step_name = step.map(|step| chat.peek(|all| all[step].name.clone()));
+    let has_step = step_name.is_some();
+    let title = move || step_name.clone().unwrap_or_else(|| name.get());
+    let subtitle = move || if has_step { name.get() } else { source.get().to_owned() };
+    // A step can fail after its agent has done well.
+    let status = Memo::new(move |_| {
+        let of_step = step.map(|step| chat.run(step, |step| step.status.clone())).filter(Status::is_cut_short);
+        let own = chat.run(run, |run| run.status.clone());
+        if own.is_cut_short() { own } else { of_step.unwrap_or(own) }
+    });
     let open = RwSignal::new(false);
     let tab = RwSignal::new(Tab::Transcript);
     Effect::new(move || {
@@ -85,8 +112,8 @@ pub fn RunCard(run: RunId) -> impl IntoView {
         >
             <CardHead turn scope=Scope::Run(run) open status time=view! { <RunTime run /> }.into_any()>
                 <RunFace run />
-                <b class="cut">{name}</b>
-                <small class="cut source">{source}</small>
+                <b class="cut">{title}</b>
+                <small class="cut source">{subtitle}</small>
             </CardHead>
             <Folded open>
                 <Tabs
@@ -115,6 +142,7 @@ pub fn RunCard(run: RunId) -> impl IntoView {
                         .into_any()
                 }
             }}
+            <RunReports run />
             <Show when=move || has_foot.get()>
                 <div class="row card-foot">
                     {move || match open.get() {
@@ -173,7 +201,9 @@ fn Preview(run: RunId) -> impl IntoView {
             (conclusion.or(own.parts.last().copied()), own.status.has_ended())
         })
     });
+    let is_relayed = Memo::new(move |_| chat.run(run, |run| run.is_relayed));
     let words = move || match shown.get() {
+        _ if is_relayed.get() => t!(process.answers_for_the_team).to_owned(),
         (Some(part), has_ended) => chat.part(part, |part| match (&part.kind, part.text()) {
             (_, Some(text)) if !has_ended => latest_words(text, 180),
             (PartKind::Lane(runs), _) => chat.peek(|all| {

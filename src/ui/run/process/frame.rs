@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use crate::model::views::Issue;
 use crate::model::{Link, RunId, Status, TurnId};
 use crate::state::{App, Chat, Focus, PanelTab, Scope, SessionHandle};
-use crate::ui::widgets::{Chevron, Look, StatusTag, aria, tag};
+use crate::ui::widgets::{Chevron, Look, StatusMark, aria, tag};
 use crate::words::t;
 
 /// Opening a card selects it, and the results then follow it.
@@ -33,7 +33,7 @@ pub fn CardHead(
         <button type="button" class="fold-head" aria-expanded=aria(move || open.get()) on:click=toggle>
             {children()}
             <span class="end row">
-                <StatusTag look=Memo::new(move |_| Look::of_run(&status.get())) />
+                <StatusMark look=Memo::new(move |_| Look::of_run(&status.get())) />
                 <small>{time}</small>
                 <Chevron />
             </span>

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::card::RunCard;
+use super::card::{RunCard, StepCard};
 use super::container::StepContainer;
 use super::mcp::{McpCard, McpGroups};
 use super::{Directory, TaskList};
@@ -47,7 +47,8 @@ pub fn Lane(part: PartId) -> impl IntoView {
     let runs =
         move || chat.part(part, |part| if let PartKind::Lane(runs) = &part.kind { runs.clone() } else { Vec::new() });
     let card = move |run: RunId| match chat.peek(|all| all[run].source.clone()) {
-        Source::Entity(_) | Source::Step(StepKind::Step) => view! { <RunCard run /> }.into_any(),
+        Source::Entity(_) => view! { <RunCard run /> }.into_any(),
+        Source::Step(StepKind::Step) => view! { <StepCard step=run /> }.into_any(),
         Source::Step(kind) => view! { <StepContainer run kind /> }.into_any(),
     };
     view! {

@@ -11,7 +11,7 @@ use super::ending::Badge;
 use crate::agno::entity::Kind;
 use crate::model::{RunId, Status, TurnId};
 use crate::state::{App, Chat, Focus, RunDialog, Session, SessionHandle};
-use crate::ui::widgets::{CopyButton, IconButton, button};
+use crate::ui::widgets::{CopyButton, IconButton, button, toggle};
 use crate::words::t;
 
 #[component]
@@ -33,6 +33,7 @@ pub fn Footer(turn: TurnId, run: RunId) -> impl IntoView {
                         .peek(|all| !all.answer(run).is_empty())
                         .then(|| {
                             view! {
+                                {toggle(t!(data.raw), Signal::derive(move || focus.is_raw(turn)), move |is_on| focus.set_raw(turn, is_on))}
                                 <CopyButton label=t!(turn.copy_answer) text=move || chat.peek(|all| all.answer(run)) />
                             }
                         })} {compare_buttons(turn)}

@@ -4,6 +4,9 @@ mod actions;
 mod attempt;
 mod ending;
 mod parts;
+mod prompt;
+mod reports;
+mod sources;
 mod thinking;
 mod tool;
 
@@ -13,39 +16,25 @@ pub use self::actions::InspectButton;
 pub use self::ending::{Badge, error_text};
 use self::parts::Parts;
 pub use self::parts::provide_nested_views;
+pub use self::reports::RunReports;
+pub use self::sources::source_details;
 pub use self::tool::ToolCard;
 use crate::agno::entity::Kind;
 use crate::model::{Link, RunId, Status, TurnId};
 use crate::state::Chat;
-use crate::ui::run::content::MediaView;
+use crate::ui::run::graph::run_graph;
 use crate::ui::run::process::{InnerErrors, RunFace, RunName, TaskList, provide_mcp_groups};
-use crate::ui::widgets::{Look, StatusIcon};
+use crate::ui::widgets::{Look, StatusIcon, toggle};
 use crate::words::t;
 
 #[component]
 pub fn TurnView(turn: TurnId) -> impl IntoView {
     let chat = Chat::get();
     let root = Memo::new(move |_| chat.turn(turn, |turn| turn.root));
-    let (prompt, attachments, is_new) = chat.peek(|all| {
-        (
-            all[turn].prompt.clone(),
-            all[turn].attachments.clone(),
-            !all[turn].coarse && all.root(turn).status.is_active(),
-        )
-    });
+    let is_new = chat.peek(|all| !all[turn].coarse && all.root(turn).status.is_active());
     view! {
         <article class="turn" class:new=is_new>
-            <div class="prompt">
-                {attachments.into_iter().map(|media| view! { <MediaView media /> }).collect_view()}
-                {(!prompt.is_empty())
-                    .then(|| {
-                        view! {
-                            <p class="bubble" dir="auto">
-                                {prompt}
-                            </p>
-                        }
-                    })}
-            </div>
+            <prompt::Prompt turn />
             {move || view! { <Reply turn run=root.get() /> }}
         </article>
     }
@@ -65,6 +54,7 @@ fn Reply(turn: TurnId, run: RunId) -> impl IntoView {
         Some(Kind::Workflow) => Some(t!(turn.workflow)),
         _ => None,
     });
+    let shows_graph = RwSignal::new(chat.peek(|all| all[run].is(Kind::Workflow)));
     let link_note = move || match link.get() {
         Link::Normal => None,
         Link::Queued => Some(t!(turn.queued)),
@@ -87,10 +77,16 @@ fn Reply(turn: TurnId, run: RunId) -> impl IntoView {
                 {label.map(|label| view! { <small>{label}</small> })}
                 <StatusIcon look />
                 {label.map(|_| view! { <InnerErrors run /> })}
-                <InspectButton run />
+                <span class="end row">
+                    {label.map(|_| toggle(t!(graph.title), shows_graph.into(), move |is_on| shows_graph.set(is_on)))}
+                    <InspectButton run />
+                </span>
             </div>
+            {move || shows_graph.get().then(|| run_graph(run))}
             <TaskList run />
             <Parts run />
+            <RunReports run />
+            <sources::Sources run />
             <Show when=move || is_silent.get()>
                 <div class="typing" role="img" aria-label=t!(turn.typing)>
                     <i></i>

@@ -5,15 +5,18 @@ use leptos::prelude::*;
 use super::attempt::FailedAttempt;
 use super::thinking::Thinking;
 use super::tool::ToolCard;
+use crate::browser::on_demand::on_demand;
 use crate::model::{Part, PartId, PartKind, RunId};
 use crate::state::Chat;
-use crate::ui::run::content::{GrowingMarkdown, JsonTree, MediaView};
+use crate::ui::run::content::{MediaView, Said, voice_view};
 use crate::ui::run::pause::{DecisionView, PauseView};
 use crate::ui::run::process::{Lane, McpLane, NestedViews};
 use crate::ui::widgets::{Notice, Tone};
 
 /// The browser skips a group that is far from the screen.
 const GROUP: usize = 16;
+
+on_demand!(static VOICE: fn(PartId) -> AnyView, in extras = voice_view);
 
 pub fn provide_nested_views() {
     provide_context(NestedViews {
@@ -54,7 +57,8 @@ pub fn Parts(run: RunId) -> impl IntoView {
 /// A part never changes its kind, so this is decided once.
 fn part_view(part: PartId, Part { kind, .. }: &Part) -> AnyView {
     match kind {
-        PartKind::Text(_) => view! { <GrowingMarkdown part /> }.into_any(),
+        PartKind::Text(_) | PartKind::Structured(_) => view! { <Said part /> }.into_any(),
+        PartKind::Voice(_) => (move || VOICE.get().map(|view| untrack(|| view(part)))).into_any(),
         PartKind::Reasoning(_) => view! { <Thinking part /> }.into_any(),
         PartKind::FailedAttempt(text) => view! { <FailedAttempt part text=text.clone() /> }.into_any(),
         PartKind::Tool(_) => view! {
@@ -64,12 +68,6 @@ fn part_view(part: PartId, Part { kind, .. }: &Part) -> AnyView {
         .into_any(),
         PartKind::Lane(_) => view! { <Lane part /> }.into_any(),
         PartKind::Pause(_) => view! { <PauseView part /> }.into_any(),
-        PartKind::Structured(value) => view! {
-            <div class="structured">
-                <JsonTree value=value.clone() />
-            </div>
-        }
-        .into_any(),
         PartKind::Media(media) => view! { <MediaView media=media.clone() /> }.into_any(),
         PartKind::Decision { step, question, verdict } => {
             view! { <DecisionView step=step.clone() question=question.clone() verdict=verdict.clone() /> }.into_any()

@@ -2,12 +2,14 @@
 
 use leptos::prelude::*;
 
-use crate::agno::tool::{error_words, read_progress};
+use super::reports::{Progress, reports_view};
+use crate::agno::tool::error_words;
 use crate::json::JsonBuf;
+use crate::markdown::terminal;
 use crate::model::{PartId, Status, Tool, ToolState};
 use crate::state::{Chat, Focus};
-use crate::ui::run::content::ValueView;
 use crate::ui::run::content::excerpt::one_line;
+use crate::ui::run::content::{ValueView, raw_toggle};
 use crate::ui::widgets::{Chevron, CopyButton, FoldHead, Folded, Look, StatusIcon, aria};
 use crate::words::figures::{clip, duration};
 use crate::words::t;
@@ -26,13 +28,15 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
     let label = t!(turn.tool_name, name);
     let look =
         Memo::new(move |_| tool.with(|tool| tool.as_ref().map_or(Look::of_run(&Status::Interrupted), Look::of_tool)));
-    let args = read(|tool| Some(tool.args.clone()));
+    let is_chore = tool.with_untracked(|tool| tool.as_ref().is_some_and(|tool| tool.is_chore));
+    let args = read(|tool| Some(tool.args.clone()).filter(|_| !tool.is_chore));
+    let reports = Memo::new(move |_| tool.with(|tool| tool.as_ref().map(|tool| tool.reports.clone()).unwrap_or_default()));
     let progress = read(|tool| tool.progress.clone().filter(|_| tool.state.is_open()));
     let result = read(|tool| tool.state.outcome().cloned());
     let seconds = move || tool.with(|tool| Some(duration(tool.as_ref()?.seconds?)));
     let remark = move || {
         let text = tool.with(|tool| match &tool.as_ref()?.state {
-            ToolState::Failed { error } => Some(clip(error_words(error).trim(), 200)),
+            ToolState::Failed { error } => Some(clip(terminal::plain(&error_words(error)).trim(), 200)),
             ToolState::Done { .. } => tool.as_ref()?.reported_error.as_ref().map(|text| clip(text, 200)),
             ToolState::Rejected { note: Some(note) } => Some(t!(common.rejected_note, note)),
             ToolState::Rejected { note: None } => Some(t!(turn.rejected_it_did_not_run).into()),
@@ -46,7 +50,7 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
     Focus::get().open_when_found(part, open);
     view! {
         <div
-            class=move || format!("tool {}", look.get().tone)
+            class=move || format!("tool {} {}", look.get().tone, if is_chore { "chore" } else { "" })
             role="group"
             aria-label=label
             aria-busy=aria(move || look.get().tone == "busy")
@@ -60,6 +64,7 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
                 <Chevron />
             </FoldHead>
             {move || progress.get().map(|report| view! { <Progress report /> })}
+            {move || progress.with(Option::is_none).then(|| reports_view(reports))}
             {remark}
             <Folded open>
                 {move || {
@@ -72,7 +77,7 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
                     result
                         .get()
                         .map(|value| {
-                            view! { <Section title=t!(common.result) copy_label=t!(common.copy_result) value /> }
+                            view! { <Section title=t!(common.result) copy_label=t!(common.copy_result) value has_raw=true /> }
                         })
                 }}
             </Folded>
@@ -81,22 +86,9 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
 }
 
 #[component]
-fn Progress(report: JsonBuf) -> impl IntoView {
-    let (percent, message) = read_progress(&report);
-    let text = message.unwrap_or_else(|| one_line(&report));
-    view! {
-        <div class="tool-progress row">
-            {percent
-                .map(|percent| {
-                    view! { <progress max="100" value=percent.round() as u8 aria-label=t!(turn.progress)></progress> }
-                })} <small class="cut">{text}</small>
-        </div>
-    }
-}
-
-#[component]
-fn Section(title: &'static str, copy_label: &'static str, value: JsonBuf) -> impl IntoView {
+fn Section(title: &'static str, copy_label: &'static str, value: JsonBuf, #[prop(optional)] has_raw: bool) -> impl IntoView {
     let open = RwSignal::new(true);
+    let is_raw = RwSignal::new(false);
     let value = StoredValue::new(value);
     // A string is copied as the text that it holds, and anything else as it was sent.
     let original =
@@ -108,10 +100,11 @@ fn Section(title: &'static str, copy_label: &'static str, value: JsonBuf) -> imp
                     <Chevron />
                     {title}
                 </FoldHead>
+                {has_raw.then(|| raw_toggle(is_raw))}
                 <CopyButton label=copy_label text=original />
             </div>
             <Folded open>
-                <ValueView value=value.get_value() />
+                <ValueView value=value.get_value() is_raw />
             </Folded>
         </div>
     }

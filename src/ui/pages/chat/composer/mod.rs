@@ -1,18 +1,23 @@
 //! Where the user writes.
 
 mod attachments;
+mod form;
 mod options;
+mod voice;
 
-use icondata_lu::{LuArrowUp, LuPaperclip, LuSlidersHorizontal, LuSquare, LuX};
+use icondata_lu::{LuArrowUp, LuCircleStop, LuMic, LuPaperclip, LuSlidersHorizontal, LuSquare, LuX};
 use leptos::html;
 use leptos::prelude::*;
 
+use self::form::{Gate, Schema};
 use crate::agno::entity::Kind;
 use crate::agno::options::RunOptions;
 use crate::browser::files;
 use crate::browser::on_demand::on_demand;
+use crate::browser::viewport::use_media_query;
 use crate::model::Link;
 use crate::state::{App, Catalog, Chat, Load, SessionHandle};
+use crate::ui::run::process::Directory;
 use crate::ui::widgets::{Folded, Icon, IconButton, Notice, Tone, aria, button, outage_notice, waiting};
 use crate::ui::widgets::{MESSAGE_BOX, focus_composer};
 use crate::words::t;
@@ -22,9 +27,11 @@ const IME_KEY_CODE: u32 = 229;
 
 on_demand!(static ATTACHMENTS: fn(SessionHandle) -> AnyView, in extras = |session| view! { <attachments::Attachments session /> }.into_any());
 on_demand!(static OPTIONS: fn(SessionHandle) -> AnyView, in extras = |session| view! { <options::Options session /> }.into_any());
+on_demand!(static FORM: fn(Schema, SessionHandle, Gate, Callback<()>) -> AnyView, in extras = form::input_form);
+on_demand!(static RECORDER: fn(SessionHandle, RwSignal<bool>) -> AnyView, in extras = voice::recorder);
 
 #[component]
-pub fn Composer(session: SessionHandle, options_open: RwSignal<bool>) -> impl IntoView {
+pub fn Composer(session: SessionHandle) -> impl IntoView {
     let app = App::get();
     let chat = Chat::get();
     let own = session.get();
@@ -35,9 +42,12 @@ pub fn Composer(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
     let staleness = RwSignal::from(own.staleness.clone());
     let is_unconfirmed = RwSignal::from(own.is_unconfirmed.clone());
     let reading = RwSignal::from(own.draft.reading.clone());
+    let options_open = RwSignal::new(false);
+    let is_recording = RwSignal::new(false);
     let picker = NodeRef::<html::Input>::new();
     // On a touch screen the keyboard would cover what the user came to read.
-    if window().match_media("(pointer: fine)").ok().flatten().is_some_and(|query| query.matches()) {
+    let is_touch = use_media_query("(pointer: coarse)");
+    if !is_touch.get_untracked() {
         Effect::new(focus_composer);
     }
     let entity = Memo::new(move |_| {
@@ -55,11 +65,43 @@ pub fn Composer(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
         session.get().load.get() == Load::Ready && app.catalog().is_some_and(is_missing)
     });
     let outage = Memo::new(move |_| app.catalog()?.entity(&entity.get())?.outage.clone());
-    let on_key = move |event: web_sys::KeyboardEvent| {
-        if event.key() == "Enter" && !event.shift_key() && !event.is_composing() && event.key_code() != IME_KEY_CODE {
-            event.prevent_default();
+    let detail = Directory::get().detail;
+    let schema = Memo::new(move |_| {
+        let catalog = app.catalog()?;
+        let entity = catalog.entity(&entity.get())?;
+        match entity.is_factory {
+            true => entity.factory_schema.clone().map(Schema::OfFactory),
+            false => entity.input_schema.clone().or_else(|| detail?.value()?.input_schema).map(Schema::OfMessage),
+        }
+    });
+    let gate = Gate::default();
+    let send = Callback::new(move |()| {
+        let may_send = || gate.get_value().is_none_or(|may_send| may_send.run(()));
+        // A recording that is going on belongs to this message, so it ends first.
+        if is_recording.get_untracked() {
+            is_recording.set(false);
+        } else if untrack(|| session.get().can_send() && may_send()) {
             session.get().send_draft();
         }
+    });
+    let form = move || {
+        let schema = schema.get()?;
+        FORM.get().map(|form| untrack(|| form(schema, session, gate, send)))
+    };
+    let recorder = move || is_recording.get().then(|| RECORDER.get())?.map(|view| untrack(|| view(session, is_recording)));
+    let on_key = move |event: web_sys::KeyboardEvent| {
+        let is_plain = !event.shift_key() && !event.is_composing() && event.key_code() != IME_KEY_CODE;
+        // A touch keyboard has no Shift to break the line with.
+        let sends = !is_touch.get() || event.ctrl_key() || event.meta_key();
+        match event.key().as_str() {
+            "Enter" if is_plain && sends => send.run(()),
+            "ArrowUp" if is_plain && text.with(String::is_empty) => {
+                let last = chat.peek(|all| all.turns().last().map(|turn| all[*turn].prompt.clone()));
+                session.get().draft.set_text(last.unwrap_or_default());
+            }
+            _ => return,
+        }
+        event.prevent_default();
     };
     let on_paste = move |event: web_sys::ClipboardEvent| {
         // A spreadsheet copies its cells as text and as a picture. The text is what was meant.
@@ -83,13 +125,13 @@ pub fn Composer(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
     let is_running = Memo::new(move |_| running.get().is_some());
     let is_unavailable = Memo::new(move |_| match running.get() {
         Some(turn) => chat.turn(turn, |turn| turn.link == Link::Stopping),
-        None => !session.get().can_send() || text.with(|text| text.trim().is_empty()),
+        None => !session.get().can_send() || (text.with(|text| text.trim().is_empty()) && !matches!(schema.get(), Some(Schema::OfMessage(_)))),
     });
     // One button for both, so that the focus stays. The second click of a double click must not stop the run.
     let act = move |event: web_sys::MouseEvent| match is_running.get() {
         true if event.detail() < 2 => session.get().runner().stop(),
         true => {}
-        false => session.get().send_draft(),
+        false => send.run(()),
     };
     view! {
         <div class="composer-frame column">
@@ -132,7 +174,9 @@ pub fn Composer(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
             }} {move || is_gone.get().then(|| view! { <Notice tone=Tone::Warning>{t!(chat.entity_is_gone)}</Notice> })}
             {move || outage.get().map(|outage| outage_notice(&outage))} <div class="composer">
                 <Folded open=options_open>{move || OPTIONS.get().map(|view| view(session)).into_any()}</Folded>
+                {form}
                 {attachments}
+                {recorder}
                 {move || (reading.get() > 0).then(|| waiting(t!(chat.reading_the_files)))}
                 <div class="composer-row">
                     <textarea
@@ -168,6 +212,16 @@ pub fn Composer(session: SessionHandle, options_open: RwSignal<bool>) -> impl In
                             label=t!(chat.attach_files)
                             on_click=move |_| _ = picker.get().map(|picker| picker.click())
                         />
+                        <button
+                            type="button"
+                            class="icon-button"
+                            class:recording=is_recording
+                            aria-label=move || if is_recording.get() { t!(chat.stop_recording) } else { t!(chat.record) }
+                            title=move || if is_recording.get() { t!(chat.stop_recording) } else { t!(chat.record) }
+                            on:click=move |_| is_recording.set(!is_recording.get())
+                        >
+                            {move || view! { <Icon icon=if is_recording.get() { LuCircleStop } else { LuMic } /> }}
+                        </button>
                     </Show>
                     <button
                         type="button"
