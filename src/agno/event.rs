@@ -3,8 +3,8 @@
 use super::entity::{EntityRef, Kind};
 use super::media::Media;
 use super::pause::{Decision, Pause};
-use super::step::{StepEvent, StepFailure};
 use super::source::Evidence;
+use super::step::{StepEvent, StepFailure};
 use super::tool::ToolCall;
 use super::voice::Spoken;
 use crate::json::{Fields, Json, JsonBuf, Shape};
@@ -168,7 +168,8 @@ impl Origin {
         Self {
             run_id: fields.text("run_id"),
             parent_run_id: fields.get("parent_run_id").some_text(),
-            step_id: fields.get("step_id").some_text(),
+            // A nested workflow names only the step around it.
+            step_id: fields.first_text(&["step_id", "parent_step_id"]),
             name: entity.as_ref().and_then(|entity| fields.get(entity.kind.id_and_name_keys().1).some_text()),
             entity,
         }

@@ -79,7 +79,8 @@ impl Included {
 
     fn keep_members(self, fields: &Fields, depth: usize) -> JsonBuf {
         // A tool's own report may have any key, and an answer to an agent is a list of its tool calls.
-        let is_tools_own = fields.get("tool_call_id").present().is_some() || ["CustomEvent", "StepProgress"].contains(&fields.text("event").as_str());
+        let is_tools_own = fields.get("tool_call_id").present().is_some()
+            || ["CustomEvent", "StepProgress"].contains(&fields.text("event").as_str());
         // A member's input can hold its team's earlier turns.
         let is_top_row = depth == 0 && fields.text("parent_run_id").is_empty() && fields.text("event").is_empty();
         let is_task = fields.get("title").present().is_some();

@@ -31,7 +31,11 @@ pub struct Spoken {
 /// Whether `response_audio` is bare samples, and no file.
 pub(super) fn is_raw(audio: &Fields) -> bool {
     let stated = audio.first_text(&["mime_type", "format"]).unwrap_or_default();
-    let is_file = || BASE64_STANDARD.decode(audio.get("content").start(65).get(..64).unwrap_or_default()).is_ok_and(|start| infer::is_audio(&start));
+    let is_file = || {
+        BASE64_STANDARD
+            .decode(audio.get("content").start(65).get(..64).unwrap_or_default())
+            .is_ok_and(|start| infer::is_audio(&start))
+    };
     stated.contains("pcm") || (stated.is_empty() && audio.get("url").present().is_none() && !is_file())
 }
 
@@ -41,7 +45,8 @@ impl Spoken {
         let bytes = if is_raw(&audio) { samples(&audio.text("content")) } else { Vec::new() };
         let rate = audio.get("sample_rate").count().filter(|rate| (8_000..=96_000).contains(rate));
         let channels = audio.get("channels").count().filter(|channels| (1..=8).contains(channels));
-        let sound = Sound { bytes, rate: rate.map_or(USUAL_RATE, |rate| rate as u32), channels: channels.unwrap_or(1) as u16 };
+        let sound =
+            Sound { bytes, rate: rate.map_or(USUAL_RATE, |rate| rate as u32), channels: channels.unwrap_or(1) as u16 };
         Some(Self { sound, transcript: audio.text("transcript"), is_whole: true })
     }
 }
@@ -75,7 +80,12 @@ impl Sound {
     }
 
     pub fn to_wav(&self) -> Option<Vec<u8>> {
-        let spec = WavSpec { channels: self.channels, sample_rate: self.rate, bits_per_sample: 16, sample_format: SampleFormat::Int };
+        let spec = WavSpec {
+            channels: self.channels,
+            sample_rate: self.rate,
+            bits_per_sample: 16,
+            sample_format: SampleFormat::Int,
+        };
         let mut file = Cursor::new(Vec::new());
         let mut writer = WavWriter::new(&mut file, spec).ok()?;
         for sample in self.bytes[..self.frames() * self.frame_bytes()].as_chunks().0 {

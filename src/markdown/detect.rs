@@ -67,7 +67,8 @@ fn outside_fences<'a>(lines: &[&'a str]) -> Vec<&'a str> {
 fn is_log(line: &str) -> bool {
     const STARTS: [&str; 8] = ["Traceback (", "  File \"", "INFO", "DEBUG", "WARN", "ERROR", "$ ", ">>> "];
     let line = line.trim_start_matches('[');
-    let has_time = line.starts_with(|c: char| c.is_ascii_digit()) && line.bytes().take(20).filter(|byte| *byte == b':').count() >= 2;
+    let has_time = line.starts_with(|c: char| c.is_ascii_digit())
+        && line.bytes().take(20).filter(|byte| *byte == b':').count() >= 2;
     has_time || STARTS.iter().any(|start| line.starts_with(start))
 }
 
@@ -132,7 +133,9 @@ mod tests {
 
     #[test]
     fn numbers_that_json_lacks_are_read_as_written() {
-        for text in [r#"{"a": NaN, "b": -Infinity, "c": "NaN", "d": true}"#, "{'a': nan, 'b': -inf, 'c': 'NaN', 'd': True}"] {
+        for text in
+            [r#"{"a": NaN, "b": -Infinity, "c": "NaN", "d": true}"#, "{'a': nan, 'b': -inf, 'c': 'NaN', 'd': True}"]
+        {
             let value = as_json(text).unwrap();
             let odd: Vec<_> = value.json().fields().iter().filter_map(|(_, value)| value.odd_number()).collect();
             assert!(odd == ["NaN", "-Infinity"] || odd == ["nan", "-inf"], "{odd:?}");

@@ -8,7 +8,7 @@ use pulldown_cmark::{Event, Parser, Tag};
 
 use super::inline::is_safe_link;
 use super::mask::{lines, mask_each, maskable};
-use super::maths::{self, Formula};
+use super::maths::{self, Maths};
 use super::render::OPTIONS;
 use super::tidy::line_start;
 
@@ -19,7 +19,7 @@ const WORTH_ESCAPING: &str = "*_`#[]$~<>&!-+|";
 
 pub(super) struct Prepared<'a> {
     pub text: Cow<'a, str>,
-    pub formulas: Vec<Formula>,
+    pub maths: Maths,
     /// Where `text` has a line break that the source has not, in order.
     added_breaks: Vec<usize>,
 }
@@ -32,10 +32,10 @@ impl<'a> Prepared<'a> {
             mask_each(&mut text, places);
         }
         let added_breaks = end_tables(&mut text);
-        let formulas = maths::set_aside(&mut text);
+        let maths = maths::set_aside(&mut text);
         let places = plain_backslashes(&text);
         mask_each(&mut text, places);
-        Self { text, formulas, added_breaks }
+        Self { text, maths, added_breaks }
     }
 
     pub fn in_source(&self, at: usize) -> usize {
@@ -150,7 +150,7 @@ fn first_barless_rows(text: &str) -> Vec<usize> {
 fn plain_backslashes(text: &str) -> Vec<usize> {
     let mut places = Vec::new();
     for (start, line) in lines(text).filter(|(_, line)| line.contains('\\')) {
-        let is_row = line.replace("\\|", "").contains('|');
+        let is_row = line.trim_start_matches([' ', '>']).starts_with('|') || line.contains(" | ");
         let mut word_start = start;
         for word in line.split(' ') {
             let is_list_number = word_start == start && word.trim_start_matches(char::is_numeric) == "\\.";

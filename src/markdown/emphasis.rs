@@ -39,7 +39,11 @@ pub(super) fn is_meant(text: &str, range: Range<usize>, width: usize) -> bool {
         _ => {
             let is_in_word = after.starts_with(|c: char| c.is_alphanumeric() || "(/[$".contains(c)) || goes_on('.');
             let ends_in_sign = inside.ends_with(['/', '(', '_', '-', '=']);
-            !is_in_word && !ends_in_sign && is_balanced(inside) && !ends_in_pattern(inside) && (mark == "*" || !has_name_at_an_end(inside))
+            !is_in_word
+                && !ends_in_sign
+                && is_balanced(inside)
+                && !ends_in_pattern(inside)
+                && (mark == "*" || !has_name_at_an_end(inside))
         }
     };
     is_meant_here && can_open(&text[..range.start], mark, inside)
@@ -53,8 +57,9 @@ fn has_name_at_an_end(inside: &str) -> bool {
 /// As in `*args and [a-z]*`, where each mark belongs to its own word.
 fn ends_in_pattern(inside: &str) -> bool {
     let last = unmasked(inside.split_whitespace().next_back().unwrap_or_default());
-    let is_formatted = last.ends_with(['*', '$', '`']);
-    last == "." || last.ends_with(']') || (!is_formatted && last.contains(['\\', '*', '^']))
+    let is_formatted = last.ends_with(['*', '$', '`']) || last.contains("**") || last.contains("](");
+    let is_class = last.ends_with(']') && last.contains('-');
+    last == "." || is_class || (!is_formatted && last.contains(['\\', '*', '^']))
 }
 
 fn is_balanced(inside: &str) -> bool {

@@ -69,7 +69,8 @@ fn cjk_bold(text: &str) -> Option<(&str, &str, &str)> {
     let (bold, after) = rest.split_once("**")?;
     let around = before.chars().next_back().into_iter().chain(bold.chars()).chain(after.chars().next());
     let is_power = before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '/') || bold.starts_with('/');
-    (!bold.is_empty() && bold.trim() == bold && !is_power && around.into_iter().any(is_cjk)).then_some((before, bold, after))
+    (!bold.is_empty() && bold.trim() == bold && !is_power && around.into_iter().any(is_cjk))
+        .then_some((before, bold, after))
 }
 
 fn push_text(element: &mut Element, text: &str, in_link: bool) {

@@ -23,39 +23,51 @@ pub(super) struct Formula {
 }
 
 enum Found {
-    Formula { length: usize, tex: Range<usize>, is_display: bool },
-    /// A block that may yet be closed. Its lines stay together, so that none of them freezes as a list.
-    Open { length: usize },
+    Formula {
+        length: usize,
+        tex: Range<usize>,
+        is_display: bool,
+    },
+    /// A block that may yet be closed.
+    Open,
+}
+
+#[derive(Default)]
+pub(super) struct Maths {
+    pub formulas: Vec<Formula>,
+    /// The text ends in what may become a formula, so its lines must not freeze as lists or headings.
+    pub is_open: bool,
 }
 
 /// Masks each formula in `text`.
-pub(super) fn set_aside(text: &mut Cow<str>) -> Vec<Formula> {
-    let mut formulas = Vec::new();
+pub(super) fn set_aside(text: &mut Cow<str>) -> Maths {
+    let mut maths = Maths::default();
     if !text.contains('$') && !["\\(", "\\[", "\\begin{"].iter().any(|opener| text.contains(opener)) {
-        return formulas;
+        return maths;
     }
-    let mut hidden = Vec::new();
     for prose in outside_code(text) {
         let mut at = prose.start;
-        while let Some(start) = text.get(at..prose.end).and_then(|rest| rest.find(['$', '\\'])).map(|found| at + found) {
+        while let Some(start) = text.get(at..prose.end).and_then(|rest| rest.find(['$', '\\'])).map(|found| at + found)
+        {
             let rest = &text[start..prose.end];
-            at = start + if rest.starts_with("$$") || rest.starts_with("\\$") || rest.starts_with("\\\\") { 2 } else { 1 };
+            at = start
+                + if rest.starts_with("$$") || rest.starts_with("\\$") || rest.starts_with("\\\\") { 2 } else { 1 };
             match find(&text[..start], rest) {
                 Some(Found::Formula { length, tex, is_display }) => {
                     at = start + length;
-                    hidden.push(start..at);
-                    formulas.push(Formula { range: start..at, node: formula(&unquoted(&rest[tex]), is_display) });
+                    maths.formulas.push(Formula { range: start..at, node: formula(&unquoted(&rest[tex]), is_display) });
                 }
-                Some(Found::Open { length }) if text[start + length..].trim_matches(['\n', '\r']).is_empty() => {
-                    at = start + length;
-                    hidden.push(start..at);
-                }
-                _ => {}
+                Some(Found::Open) => maths.is_open |= !has_blank_line(&text[start..]),
+                None => {}
             }
         }
     }
-    hidden.into_iter().for_each(|range| mask(text, range));
-    formulas
+    maths.formulas.iter().for_each(|formula| mask(text, formula.range.clone()));
+    maths
+}
+
+fn has_blank_line(text: &str) -> bool {
+    text.split_inclusive('\n').any(|line| line.trim().is_empty())
 }
 
 fn outside_code(text: &str) -> Vec<Range<usize>> {
@@ -74,8 +86,10 @@ fn outside_code(text: &str) -> Vec<Range<usize>> {
 /// `rest` starts with a dollar or a backslash.
 fn find(before: &str, rest: &str) -> Option<Found> {
     let line = rest[..rest.floor_char_boundary(MAX_INLINE_BYTES)].split(['\n', '\r']).next()?;
-    let starts_line = || before.chars().rev().take(40).find(|c| !" \t>".contains(*c)).is_none_or(|c| "\n\r".contains(c));
-    let starts_word = before.chars().next_back().is_none_or(|c| is_cjk(c) || !(c.is_alphanumeric() || ")]}$\\.?+^/".contains(c)));
+    let starts_line =
+        || before.chars().rev().take(40).find(|c| !" \t>".contains(*c)).is_none_or(|c| "\n\r".contains(c));
+    let starts_word =
+        before.chars().next_back().is_none_or(|c| is_cjk(c) || !(c.is_alphanumeric() || ")]}$\\.?+^/".contains(c)));
     if let Some(name) = line.strip_prefix("\\begin{").and_then(|after| Some(after.split_once('}')?.0)) {
         let is_maths = ENVIRONMENTS.iter().any(|known| name.contains(known));
         return block(rest, 0, &format!("\\end{{{name}}}"), true).filter(|_| is_maths);
@@ -100,7 +114,12 @@ fn find(before: &str, rest: &str) -> Option<Found> {
         "$" => is_between_dollars(tex) && !after.starts_with(|c: char| c.is_ascii_alphanumeric() || "{(_$".contains(c)),
         "$$" => !before.ends_with('$') && !after.starts_with('$') && !is_prose(tex) && !has_word_between_blanks(tex),
         "\\)" => !is_prose(tex) && !is_pattern(tex) && (has_signs(tex) || !has_long_word(tex)),
-        _ => starts_word && !is_pattern(tex) && (has_signs(tex) || tex.starts_with(' ')),
+        _ => {
+            starts_word
+                && !is_pattern(tex)
+                && tex.contains(char::is_alphanumeric)
+                && (has_signs(tex) || tex.starts_with(' '))
+        }
     };
     let tex = closer.len()..closer.len() + end;
     is_maths.then_some(Found::Formula { length: tex.end + closer.len(), tex, is_display })
@@ -115,7 +134,7 @@ fn block(rest: &str, from: usize, closer: &str, keeps_closer: bool) -> Option<Fo
             let length = from + end + closer.len();
             Some(Found::Formula { length, tex: from..if keeps_closer { length } else { from + end }, is_display: true })
         }
-        None => (length == rest.len()).then_some(Found::Open { length: rest.trim_end().len() }),
+        None => (length == rest.len()).then_some(Found::Open),
     }
 }
 
@@ -125,10 +144,15 @@ fn is_between_dollars(tex: &str) -> bool {
         return is_padded && has_signs(tex) && !tex.split(' ').any(is_word) && !is_pattern(tex);
     }
     let name_length = tex.find(|c: char| !c.is_ascii_uppercase() && c != '_').unwrap_or(0);
-    let is_variable = name_length >= 4 || (tex.starts_with('{') && !tex.contains('\\'));
+    let is_variable = name_length >= 4 || opens_shell_word(tex);
     let is_price = tex.starts_with(|c: char| c.is_ascii_digit()) && (tex.contains('|') || tex.split(' ').any(is_word));
     let is_cut_off = tex.starts_with([')', ',', '.', '/', ';', '?']) || tex.ends_with(['/', ':', ',', '(']);
     !is_variable && (!is_price || tex.contains("\\text")) && !is_cut_off && !is_prose(tex) && !is_pattern(tex)
+}
+
+/// As `${name}` and `$(pwd)` do, when more than maths follows.
+fn opens_shell_word(tex: &str) -> bool {
+    tex.starts_with(['{', '(']) && tex.split(' ').any(is_word)
 }
 
 fn is_word(word: &str) -> bool {

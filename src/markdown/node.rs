@@ -60,11 +60,7 @@ impl From<&str> for Node {
     /// An HTML parser changes these two characters, and the page must hold the very text that we think it does.
     fn from(text: &str) -> Self {
         let is_plain = !text.bytes().any(|byte| byte < b' ' && byte != b'\n');
-        Self::Text(if is_plain {
-            text.into()
-        } else {
-            unmasked(text).replace('\0', "\u{fffd}").replace('\r', "")
-        })
+        Self::Text(if is_plain { text.into() } else { unmasked(text).replace('\0', "\u{fffd}").replace('\r', "") })
     }
 }
 

@@ -8,6 +8,7 @@ use super::dialect::Prepared;
 use super::fence::{code_block, diagram};
 use super::inline::{enrich, image, is_safe_link, link};
 use super::mask::unmasked;
+use super::maths::Maths;
 use super::node::{Element, Node};
 use super::{emphasis, maths, tags};
 use crate::phrase::Phrase;
@@ -31,6 +32,7 @@ pub(super) struct Parsed {
     pub item_starts: Vec<usize>,
     /// A definition of a link or a footnote can change text anywhere, and the end of a fold all since its start.
     pub is_entangled: bool,
+    pub ends_in_open_formula: bool,
 }
 
 pub fn render(source: &str) -> Vec<Node> {
@@ -85,7 +87,8 @@ fn parse_blocks(source: &str) -> Parsed {
     let events = Parser::new_ext(&prepared.text, OPTIONS).into_offset_iter();
     let definitions = events.reference_definitions().iter();
     let mut unused: Vec<_> = definitions.map(|(_, it)| (it.span.clone(), it.dest.to_string())).collect();
-    let parsed = Parsed { is_entangled: !unused.is_empty(), ..Parsed::default() };
+    let parsed =
+        Parsed { is_entangled: !unused.is_empty(), ends_in_open_formula: prepared.maths.is_open, ..Parsed::default() };
     let mut builder = Builder { prepared: &prepared, parsed, open: Vec::new(), too_deep: 0, cells_end: 0 };
     for (event, range) in events {
         match (&event, builder.open.len()) {
@@ -144,7 +147,9 @@ impl<'a> Builder<'a> {
             Event::InlineHtml(html) if let Some((_, parent)) = self.open.last_mut() => {
                 return tags::add_inline(parent, &html);
             }
-            Event::Text(text) if !self.prepared.formulas.is_empty() && *text == self.prepared.text[range.clone()] => {
+            Event::Text(text)
+                if !self.prepared.maths.formulas.is_empty() && *text == self.prepared.text[range.clone()] =>
+            {
                 return self.push_with_formulas(range);
             }
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => (&*text).into(),
@@ -174,7 +179,7 @@ impl<'a> Builder<'a> {
     }
 
     fn push_with_formulas(&mut self, range: Range<usize>) {
-        let Prepared { text, formulas, .. } = self.prepared;
+        let Prepared { text, maths: Maths { formulas, .. }, .. } = self.prepared;
         let first = formulas.partition_point(|formula| formula.range.end <= range.start);
         let mut at = range.start;
         for formula in formulas[first..].iter().take_while(|formula| formula.range.start < range.end) {

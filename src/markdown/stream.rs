@@ -141,7 +141,8 @@ impl Stream {
             return None;
         }
         let text = self.open_text(lines);
-        let mut exact = self.parse_open(lines, true).filter(|parsed| !parsed.is_entangled)?;
+        let mut exact =
+            self.parse_open(lines, true).filter(|parsed| !parsed.is_entangled && !parsed.ends_in_open_formula)?;
         let last = exact.nodes.len().checked_sub(1)?;
         let to_source = |at: usize| (lines.len() + at).checked_sub(text.len());
         let block_start = line_start(&text, *exact.starts.get(last)?);
@@ -201,7 +202,8 @@ fn reopening(block: &Element, settled: &[Node], text: &str, start: usize, starts
         return None;
     }
     // What these become depends on all of their lines.
-    if block.attribute("data-language").is_some_and(|language| language == "mermaid" || is_markdown_language(language)) {
+    if block.attribute("data-language").is_some_and(|language| language == "mermaid" || is_markdown_language(language))
+    {
         return None;
     }
     match settled.last()? {

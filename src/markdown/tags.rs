@@ -97,7 +97,8 @@ pub(super) fn folds(source: &str) -> Vec<Fold> {
 
 fn fold(source: &str, start: usize, close: usize) -> Fold {
     let inside = start + OPEN_FOLD.len()..close;
-    let parts = source[inside.clone()].trim_start().strip_prefix("<summary>").and_then(|rest| rest.split_once("</summary>"));
+    let parts =
+        source[inside.clone()].trim_start().strip_prefix("<summary>").and_then(|rest| rest.split_once("</summary>"));
     let body = parts.map_or(inside, |(_, body)| close - body.len()..close);
     let summary = parts.map(|(summary, _)| {
         let end = body.start - "</summary>".len();

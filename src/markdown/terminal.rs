@@ -36,7 +36,8 @@ pub fn coloured(text: &str) -> Node {
     // The browser drops a line break that comes first in this element.
     let mut lines = Element::new("span");
     for (Style { colour, is_bold }, text) in play(text) {
-        let class = colour.map(|colour| format!("colour-{colour} ")).unwrap_or_default() + if is_bold { "bold" } else { "" };
+        let class =
+            colour.map(|colour| format!("colour-{colour} ")).unwrap_or_default() + if is_bold { "bold" } else { "" };
         lines.push(Element::new("span").with("class", class.trim()).child(text.as_str()).into());
     }
     screen.push(lines.into());

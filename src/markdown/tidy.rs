@@ -146,8 +146,20 @@ mod tests {
 
     #[test]
     fn whole_syntax_and_code_are_left_alone() {
-        for text in ["2 * 3", "snake_case", "a*b", "f(*args", "*.py or **/*.md", "2**8", "__init", "~5 min", "[a](b) `*`", "```py\nf(*args, [", "|a|\n|-|\n|b", "\\*a"]
-        {
+        for text in [
+            "2 * 3",
+            "snake_case",
+            "a*b",
+            "f(*args",
+            "*.py or **/*.md",
+            "2**8",
+            "__init",
+            "~5 min",
+            "[a](b) `*`",
+            "```py\nf(*args, [",
+            "|a|\n|-|\n|b",
+            "\\*a",
+        ] {
             assert_eq!(tidy(text), text);
         }
     }

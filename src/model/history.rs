@@ -1,12 +1,12 @@
 //! Stored runs, told again as events, so that one reducer serves history and the live stream.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Conversation;
 use super::nodes::*;
 use super::row_events::Told;
-use crate::agno::entity::EntityRef;
-use crate::agno::event::EventKind;
+use crate::agno::entity::{EntityRef, Kind};
+use crate::agno::event::{EventKind, Origin};
 use crate::agno::stored::{StoredRun, StoredStatus};
 
 /// A top-level run with the rows of its members.
@@ -20,6 +20,7 @@ impl StoredTurn {
     /// In the order stored, without runs that a later one replaced.
     pub fn group(rows: Vec<StoredRun>) -> Vec<Self> {
         let (roots, members): (Vec<_>, Vec<_>) = rows.into_iter().partition(StoredRun::is_top_level);
+        let roots = without_nested_workflows(roots);
         let mut by_parent: BTreeMap<String, Vec<StoredRun>> = BTreeMap::new();
         for member in members {
             by_parent.entry(member.origin.parent_run_id.clone().unwrap_or_default()).or_default().push(member);
@@ -69,6 +70,22 @@ impl StoredTurn {
         root.origin.parent_run_id = None;
         Self { root, members: Vec::new() }
     }
+}
+
+/// A workflow inside another has a row that names no parent. The outer one's events tell it, once that has ended.
+fn without_nested_workflows(mut roots: Vec<StoredRun>) -> Vec<StoredRun> {
+    let workflow_of = |origin: &Origin| origin.entity.clone().filter(|entity| entity.kind == Kind::Workflow);
+    let outer = || roots.iter().filter(|root| workflow_of(&root.origin).is_some());
+    let inner_ids: BTreeSet<String> = outer()
+        .flat_map(|root| root.events.iter().filter(|event| event.origin.run_id != root.first_id()))
+        .map(|event| event.origin.run_id.clone())
+        .collect();
+    let running = outer().find(|root| root.status == StoredStatus::Running).map(|root| root.origin.entity.clone());
+    roots.retain(|root| {
+        let is_in_running = running.as_ref().is_some_and(|running| *running != root.origin.entity);
+        workflow_of(&root.origin).is_none() || !(is_in_running || inner_ids.contains(&root.origin.run_id))
+    });
+    roots
 }
 
 impl Conversation {

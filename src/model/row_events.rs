@@ -85,7 +85,14 @@ impl EventsFromRows<'_> {
                 |kind: &&EventKind| matches!(kind, EventKind::Delta { output, .. } if !output.text.is_empty());
             let script = Script::of(&mut run, &own);
             let has_deltas = own.iter().any(has_text);
-            self.roles.push(Role { run, script, has_events: !own.is_empty(), has_deltas, is_begun: false, call_seconds: None });
+            self.roles.push(Role {
+                run,
+                script,
+                has_events: !own.is_empty(),
+                has_deltas,
+                is_begun: false,
+                call_seconds: None,
+            });
         }
     }
 

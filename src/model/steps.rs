@@ -65,6 +65,8 @@ impl Conversation {
             return step;
         }
         let container = if is_iteration { by_id(&event.id) } else { event.parent_id.as_ref().and_then(by_id) };
+        // A nested workflow's steps name the step around that workflow.
+        let container = container.filter(|container| self[workflow].parent != Some(*container));
         let parent = container.map_or(workflow, |step| self.iteration(step).filter(|_| !is_iteration).unwrap_or(step));
         self.fail_passed_step(parent, now);
         let step = self.add_child(parent, Source::Step(event.kind), now);

@@ -40,7 +40,8 @@ impl ThinkTags {
     pub fn split(&mut self, delta: &str) -> Vec<Stretch> {
         let mut text = std::mem::take(&mut self.held) + delta;
         if self.place == Place::Start {
-            let opened = TAGS.iter().find_map(|(opener, closer)| Some((text.trim_start().strip_prefix(opener)?, *closer)));
+            let opened =
+                TAGS.iter().find_map(|(opener, closer)| Some((text.trim_start().strip_prefix(opener)?, *closer)));
             if let Some((thought, closer)) = opened {
                 text = thought.to_owned();
                 self.place = Place::Thinking { closer };
@@ -65,7 +66,8 @@ impl ThinkTags {
     fn split_unsure(&mut self, text: String) -> Vec<Stretch> {
         let opener = TAGS[0].0;
         let text = self.hold_start_of(&[opener, LONE_CLOSER], text);
-        let (before, after) = text.split_once(LONE_CLOSER).map_or((&*text, None), |(before, after)| (before, Some(after)));
+        let (before, after) =
+            text.split_once(LONE_CLOSER).map_or((&*text, None), |(before, after)| (before, Some(after)));
         self.is_in_code ^= before.matches('`').count() % 2 == 1;
         self.last_char = before.chars().next_back().or(self.last_char);
         if before.contains(opener) {
@@ -133,7 +135,9 @@ mod tests {
 
     #[test]
     fn any_other_tag_is_text() {
-        for text in ["`<think>plan</think>`", "<thin", "End it with </think>.", "So: <think>a</think>", "```\nx\n</think>\n```"] {
+        for text in
+            ["`<think>plan</think>`", "<thin", "End it with </think>.", "So: <think>a</think>", "```\nx\n</think>\n```"]
+        {
             check(text, "", text);
         }
     }

@@ -13,7 +13,8 @@ pub struct Series {
 impl Series {
     /// Of more than `most` points, each stretch keeps its lowest and its highest, so that no peak is lost.
     pub fn of(rows: &Rows, order: &[usize], column: usize, most: usize) -> Self {
-        let all: Vec<_> = order.iter().filter_map(|row| Some((*row, number(rows.cell(*row, column).trim())?))).collect();
+        let all: Vec<_> =
+            order.iter().filter_map(|row| Some((*row, number(rows.cell(*row, column).trim())?))).collect();
         let (low, high) = all.iter().fold((0.0, 0.0), |(low, high), (_, value)| (value.min(low), value.max(high)));
         if all.len() <= most {
             return Self { points: all, ticks: ticks(low, high, 4) };
@@ -38,11 +39,12 @@ impl Series {
 /// Multiples of 1, 2 or 5 times a power of ten that reach from `low` to `high` in about `steps`.
 pub fn ticks(low: f64, high: f64, steps: usize) -> Vec<f64> {
     let rough = if high > low { high / steps as f64 - low / steps as f64 } else { 1.0 };
-    let power = rough.log10().floor() as i32;
+    let power = (rough.log10().floor() as i32).max(-300);
     // Dividing by a power of ten gives 0.3, where multiplying by 0.1 does not.
     let scaled = |units: f64| if power < 0 { units / 10_f64.powi(-power) } else { units * 10_f64.powi(power) };
     let unit = [1.0, 2.0, 5.0].into_iter().find(|unit| scaled(*unit) >= rough).unwrap_or(10.0);
     let first = (low / scaled(unit)).floor() as i64;
-    let last = ((high / scaled(unit)).ceil() as i64).clamp(first.saturating_add(1), first.saturating_add(2 * steps as i64));
+    let last =
+        ((high / scaled(unit)).ceil() as i64).clamp(first.saturating_add(1), first.saturating_add(2 * steps as i64));
     (first..=last).map(|step| scaled(step as f64 * unit).clamp(f64::MIN, f64::MAX)).collect()
 }

@@ -11,14 +11,18 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub(super) fn read(text: &str) -> Option<Rows> {
     let head = text.lines().next()?;
-    DELIMITERS.into_iter().filter(|delimiter| head.as_bytes().contains(delimiter)).find_map(|delimiter| read_with(text, delimiter))
+    DELIMITERS
+        .into_iter()
+        .filter(|delimiter| head.as_bytes().contains(delimiter))
+        .find_map(|delimiter| read_with(text, delimiter))
 }
 
 fn read_with(text: &str, delimiter: u8) -> Option<Rows> {
     let mut reader = ReaderBuilder::new().delimiter(delimiter).from_reader(text.as_bytes());
     let columns: Vec<String> = reader.headers().ok()?.iter().map(String::from).collect();
     // Only an index has no title, and a line that starts with a figure is no head.
-    let (first, others) = columns.split_first().filter(|(first, _)| !first.starts_with(|c: char| c.is_ascii_digit()))?;
+    let (first, others) =
+        columns.split_first().filter(|(first, _)| !first.starts_with(|c: char| c.is_ascii_digit()))?;
     if others.is_empty() || !(first.is_empty() || is_title(first)) || !others.iter().all(|title| is_title(title)) {
         return None;
     }
@@ -33,7 +37,9 @@ fn read_with(text: &str, delimiter: u8) -> Option<Rows> {
 }
 
 fn is_title(cell: &str) -> bool {
-    let is_code = cell.contains(['=', '{', '|', '<']) || cell.contains(": ") || cell.matches('(').count() != cell.matches(')').count();
+    let is_code = cell.contains(['=', '{', '|', '<'])
+        || cell.contains(": ")
+        || cell.matches('(').count() != cell.matches(')').count();
     let is_markdown = cell.starts_with("# ") || cell.starts_with("- ");
     !cell.trim().is_empty() && cell.len() <= MAX_TITLE_BYTES && !is_code && !is_markdown
 }

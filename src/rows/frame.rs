@@ -26,7 +26,10 @@ pub(super) fn read(text: &str) -> Option<Rows> {
     }
     let cells = |line: &[char]| {
         let starts = [0].into_iter().chain(ends.iter().copied());
-        starts.zip(&ends).map(|(start, end)| String::from_iter(&line[start..*end]).trim().to_owned()).collect::<Vec<_>>()
+        starts
+            .zip(&ends)
+            .map(|(start, end)| String::from_iter(&line[start..*end]).trim().to_owned())
+            .collect::<Vec<_>>()
     };
     let mut rows = Rows { columns: cells(head), footnote, ..Rows::default() };
     body.iter().flat_map(|line| cells(line)).for_each(|cell| rows.push(&cell));

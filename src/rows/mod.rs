@@ -49,7 +49,9 @@ impl Rows {
                 if value.is_container() || rows.columns.len() > MAX_COLUMNS {
                     return None;
                 }
-                if rows.columns.get(at).is_none_or(|known| known != key) && !rows.columns.iter().any(|known| known == key) {
+                if rows.columns.get(at).is_none_or(|known| known != key)
+                    && !rows.columns.iter().any(|known| known == key)
+                {
                     rows.columns.push(key.to_owned());
                 }
             }
@@ -88,7 +90,8 @@ impl Rows {
     }
 
     pub fn is_numeric(&self, column: usize) -> bool {
-        let mut filled = (0..self.count()).map(|row| self.cell(row, column).trim()).filter(|cell| !BLANKS.contains(cell)).peekable();
+        let mut filled =
+            (0..self.count()).map(|row| self.cell(row, column).trim()).filter(|cell| !BLANKS.contains(cell)).peekable();
         filled.peek().is_some() && filled.all(|cell| number(cell).is_some())
     }
 

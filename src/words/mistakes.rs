@@ -7,8 +7,8 @@ use super::t;
 use crate::agno::address::AddressMistake;
 use crate::agno::component::{Flaw, Loss};
 use crate::agno::error::{ApiError, MAX_REPLY_MB};
-use crate::agno::manage::PasteRefusal;
 use crate::agno::input::{Limit, Wanted};
+use crate::agno::manage::PasteRefusal;
 use crate::agno::upload::{FileRefusal, MAX_FILE_MB, MAX_FILES};
 use crate::model::{self, FileFault};
 

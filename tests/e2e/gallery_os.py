@@ -66,6 +66,12 @@ def complete(request: dict):
     return StreamingResponse(speak() if request["model"] == "voice" else cite(), media_type="text/event-stream")
 
 
+class Sonar(Perplexity):
+    """Agno 3.3.7 never calls the method that reads Perplexity's citations."""
+
+    _parse_provider_response_delta = Perplexity.parse_provider_response_delta
+
+
 @dataclass
 class Scanned(CustomEvent):
     message: str = ""
@@ -73,7 +79,9 @@ class Scanned(CustomEvent):
 
 def sales(count: int):
     cities = ["Oslo", "Lima", "Pune", "=HYPERLINK(1)"]
-    return json.dumps([{"id": 9007199254740993 + n, "city": cities[n % 4], "total": n * 37 % 101} for n in range(count)])
+    return json.dumps(
+        [{"id": 9007199254740993 + n, "city": cities[n % 4], "total": n * 37 % 101} for n in range(count)]
+    )
 
 
 def verbatim(text: str):
@@ -180,7 +188,7 @@ def build(db, origins):
             agent("Analyst", tools=[sales, verbatim, wait, scan, publish, lab.delete_file]),
             agent("Librarian", knowledge_retriever=handbook, add_knowledge_to_context=True),
             agent("Seeker", knowledge_retriever=handbook, search_knowledge=True),
-            agent("Sonar", Perplexity(**provider)),
+            agent("Sonar", Sonar(**provider)),
             agent("Narrator", voice()),
             agent("Concierge", input_schema=Booking),
             agent("Critic", output_schema=Film),

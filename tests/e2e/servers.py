@@ -19,7 +19,12 @@ ROOT = Path(__file__).parents[2]
 APP = Path(os.environ.get("E2E_APP", ROOT / "dist"))
 BROWSER = {
     "executable_path": os.environ.get("CHROMIUM") or shutil.which("chromium"),
-    "args": ["--host-resolver-rules=MAP lan.test 127.0.0.1", "--disable-background-networking", "--no-proxy-server", "--use-fake-device-for-media-stream"],
+    "args": [
+        "--host-resolver-rules=MAP lan.test 127.0.0.1",
+        "--disable-background-networking",
+        "--no-proxy-server",
+        "--use-fake-device-for-media-stream",
+    ],
 }
 
 

@@ -122,7 +122,7 @@ def test_events_of_a_tool_and_chores_of_the_server_stay_in_sight(app, gallery):
     for _ in in_each_life(app):
         expect(app.card("Tool scan").get_by_role("button", name=re.compile("2 events.*4 of 4"))).to_be_visible()
     app.open(gallery, agent="diarist").chat(gallery.script({"text": "Noted."}))
-    expect(app.unfold("Tool Summarise the session")).to_contain_text("They spoke of tides.")
+    expect(app.unfold("Tool Summarise session")).to_contain_text("They spoke of tides.")
 
 
 @pytest.mark.parametrize("agent", ["librarian", "seeker"])
@@ -155,8 +155,17 @@ def test_each_call_has_a_bar_and_the_slowest_is_on_the_critical_path(app, galler
     app.shows("All done.")
     app.settles()
     for _ in in_each_life(app):
-        bars = app.tab("Timeline").locator(".bar")
-        names = ["Model call 1", "wait", "wait", "wait", "Model call 2", "Waiting for you", "delete_file", "Model call 3"]
+        bars = app.tab("Timeline").locator(".bar").filter(has_not_text="Sending and starting")
+        names = [
+            "Model call 1",
+            "wait",
+            "wait",
+            "wait",
+            "Model call 2",
+            "Waiting for you",
+            "delete_file",
+            "Model call 3",
+        ]
         expect(bars.locator(".bar-name")).to_have_text(names)
         expect(bars.filter(has_text="wait").filter(has_not_text="Waiting")).to_have_class(
             ["bar agent ", "bar agent critical", "bar agent "]

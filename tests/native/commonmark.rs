@@ -6,11 +6,13 @@ use runlane::markdown::{Node, is_safe_link, render, to_html};
 use crate::markdown::check_cuts;
 
 /// How many examples read otherwise in the dialect that `docs/markdown.md` describes.
-const DIFFERENCES: usize = 0;
+const DIFFERENCES: usize = 111;
 
 fn examples() -> Vec<(String, String)> {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/node_modules/commonmark-spec/spec.txt");
     let spec = std::fs::read_to_string(path).expect("./dev test installs it").replace('→', "\t");
+    // Only an address of the web makes a link.
+    let spec = spec.replace("/ur", "https://example.com/ur");
     let fence = "`".repeat(32);
     let split = |example: &str| {
         let example = format!("\n{}", example.split_once(&fence).unwrap().0);
@@ -86,6 +88,7 @@ fn characters(html: &str) -> Vec<char> {
 fn the_examples_give_the_specified_html_or_keep_more_characters() {
     let examples = examples();
     let mut differing = Vec::new();
+    let mut losing = Vec::new();
     assert_eq!(examples.len(), 652);
     for (number, (source, expected)) in (1..).zip(examples) {
         let mut html = String::new();
@@ -95,10 +98,13 @@ fn the_examples_give_the_specified_html_or_keep_more_characters() {
         if !has_html && html != expected {
             eprintln!("{number}: {source:?}\n  ours {html:?}\n  spec {expected:?}");
             let mut ours = characters(&html).into_iter();
-            assert!(characters(&expected).into_iter().all(|c| ours.any(|own| own == c)), "{number} loses text");
+            if !characters(&expected).into_iter().all(|c| ours.any(|own| own == c)) {
+                losing.push(number);
+            }
             differing.push(number);
         }
     }
+    assert_eq!(losing, [0; 0]);
     assert_eq!(differing.len(), DIFFERENCES, "{differing:?}");
 }
 

@@ -29,7 +29,8 @@ fn shown(source: &str) -> String {
 fn check_html(cases: &[(&str, &str)]) {
     for (source, expected) in cases {
         shown(source);
-        let html = html(source).replace(" dir=\"auto\"", "").replace(" target=\"_blank\" rel=\"noopener noreferrer\"", "");
+        let html =
+            html(source).replace(" dir=\"auto\"", "").replace(" target=\"_blank\" rel=\"noopener noreferrer\"", "");
         assert!(html.contains(expected), "{source:?} gave {html}");
     }
 }
@@ -74,9 +75,15 @@ fn prose_built_from_them_keeps_every_character_whole_and_streamed() {
 fn formatting_and_escapes_that_are_meant_still_work() {
     check_html(&[
         ("a *word*, _this one_ and (*that*)", "a <em>word</em>, <em>this one</em> and (<em>that</em>)"),
-        ("**bold**, ***both*** and ~~gone~~", "<strong>bold</strong>, <em><strong>both</strong></em> and <del>gone</del>"),
+        (
+            "**bold**, ***both*** and ~~gone~~",
+            "<strong>bold</strong>, <em><strong>both</strong></em> and <del>gone</del>",
+        ),
         ("这是**重点**内容", "这是<strong>重点</strong>内容"),
-        ("**A**pple **.env** **/api** **yes**/**no**", "<strong>A</strong>pple <strong>.env</strong> <strong>/api</strong> <strong>yes</strong>/<strong>no</strong>"),
+        (
+            "**A**pple **.env** **/api** **yes**/**no**",
+            "<strong>A</strong>pple <strong>.env</strong> <strong>/api</strong> <strong>yes</strong>/<strong>no</strong>",
+        ),
         ("**Total: 2*3*4** in **C:\\temp\\**", "<strong>Total: 2*3*4</strong> in <strong>C:\\temp\\</strong>"),
         (r"\*not this\*, snake\_case, \$5 as shown \[1\]", "*not this*, snake_case, $5 as shown [1]"),
         ("2020\\. A year", "<p>2020. A year</p>"),
@@ -125,7 +132,10 @@ fn a_table_drops_nothing_and_ends_with_its_last_row() {
 #[test]
 fn a_link_ends_with_its_address() {
     check_html(&[
-        ("见https://example.com/a（说明）。", "见<a href=\"https://example.com/a\">https://example.com/a</a>（说明）。"),
+        (
+            "见https://example.com/a（说明）。",
+            "见<a href=\"https://example.com/a\">https://example.com/a</a>（说明）。",
+        ),
         ("到https://example.com查看", ">https://example.com</a>查看"),
         ("https://example.com/wiki/北京，好", ">https://example.com/wiki/北京</a>，"),
         ("(www.example.com)", "(<a href=\"https://www.example.com\">www.example.com</a>)"),
@@ -139,7 +149,10 @@ fn a_few_bare_tags_are_elements_when_paired() {
     check_html(&[
         ("H<sub>2</sub>O <kbd>Ctrl</kbd> <b>a <i>b</i></b>", "H<sub>2</sub>O <kbd>Ctrl</kbd> <b>a <i>b</i></b>"),
         ("a <b>open <i class=x>b</i>", "a &lt;b&gt;open &lt;i class=x&gt;b&lt;/i&gt;"),
-        ("A\n\n<details><summary>Log</summary>\n\n- one\n\ntwo\n</details>\n\nB", "<details><summary><p>Log</p></summary><ul><li>one</li></ul><p>two</p></details><p>B</p>"),
+        (
+            "A\n\n<details><summary>Log</summary>\n\n- one\n\ntwo\n</details>\n\nB",
+            "<details><summary><p>Log</p></summary><ul><li>one</li></ul><p>two</p></details><p>B</p>",
+        ),
         ("<details><summary>Log</summary>", "&lt;details&gt;"),
         ("`<details>a</details>`", "<code>&lt;details&gt;"),
     ]);

@@ -9,6 +9,7 @@ mod fake_host;
 mod history;
 mod hostile;
 mod imports;
+mod inputs;
 mod layers;
 mod locales;
 mod markdown;

@@ -15,7 +15,10 @@ fn each_form_gives_its_cells_as_sent() {
         ("\u{feff}name;price\r\npear;1,5\r\n", "name¦price\npear¦1,5"),
         ("id\tnote\n007\ta, b", "id¦note\n007¦a, b"),
         (",a\n0,x", "¦a\n0¦x"),
-        ("       city  unit price\n0  New York        1.50\n1      Oslo       -2.00", "¦city¦unit price\n0¦New York¦1.50\n1¦Oslo¦-2.00"),
+        (
+            "       city  unit price\n0  New York        1.50\n1      Oslo       -2.00",
+            "¦city¦unit price\n0¦New York¦1.50\n1¦Oslo¦-2.00",
+        ),
         (" name  qty\napple    3\n  fig   12\n\n[2 rows x 2 columns]", "name¦qty\napple¦3\nfig¦12"),
     ] {
         assert_eq!(Rows::of_text(text).as_ref().map(grid).as_deref(), Some(cells), "{text}");
@@ -26,7 +29,9 @@ fn each_form_gives_its_cells_as_sent() {
 
 #[test]
 fn other_text_is_not_rows() {
-    for text in ["a,b", "Hi, you\nBye, now", "a,b\n1,2,3", "x = 1;\ny = 2;", "f(a,b)\ng(c,d)", "1,2\n3,4", "up 10\nup 11", ""] {
+    for text in
+        ["a,b", "Hi, you\nBye, now", "a,b\n1,2,3", "x = 1;\ny = 2;", "f(a,b)\ng(c,d)", "1,2\n3,4", "up 10\nup 11", ""]
+    {
         assert_eq!(Rows::of_text(text), None, "{text}");
     }
     for json in ["[]", "[1]", "[{}]", r#"[{"a": [1]}]"#, r#"[{"a": 1}, 2]"#] {
@@ -52,7 +57,8 @@ fn no_saved_cell_is_a_formula() {
 
 #[test]
 fn a_chart_of_many_rows_keeps_its_peaks() {
-    let lines: String = (0..100_000).map(|row| format!("r{row},{}\n", if row == 70_001 { 99 } else { row % 7 })).collect();
+    let lines: String =
+        (0..100_000).map(|row| format!("r{row},{}\n", if row == 70_001 { 99 } else { row % 7 })).collect();
     let rows = Rows::of_text(&format!("name,n\n{lines}")).unwrap();
     let series = Series::of(&rows, &rows.order(None), 1, 400);
     assert!(series.points.len() <= 400 && series.points.contains(&(70_001, 99.0)));

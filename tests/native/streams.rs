@@ -118,7 +118,7 @@ fn a_workflow_is_a_tree_of_steps() {
     let outline = Played::live(V3, "workflow-pipeline").outline();
     let runs: Vec<_> = outline.lines().filter_map(|line| line.strip_suffix(": Completed")).collect();
     let expected = "Wf Pipeline,  research,    Researcher,  fan-out,    | draft,        Writer,    | count,  \
-        polish <AtMost(2)>,    Iteration(1),      revise,    Iteration(2),      revise,  check <ConditionMet>,    verify,  \
+        polish <OutOfRounds(2)>,    Iteration(1),      revise,    Iteration(2),      revise,  check <ConditionMet>,    verify,  \
         route <Chose(\"long\")>,    long,  finish,    sign-off,      Team Delegate,        Researcher <long done>";
     assert_eq!(runs.join(","), expected);
 }

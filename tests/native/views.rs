@@ -1,10 +1,12 @@
 //! The projections behind process cards, results and the timeline.
 
+use runlane::agno::event::Event;
 use runlane::agno::registry::Registry;
 use runlane::agno::reply::Page;
-use runlane::json::parse_as;
-use runlane::model::views::{ArtifactKind, Bar, BarKind, RowKind, Waterfall};
-use runlane::model::{Run, RunId, Span, Status};
+use runlane::agno::workflow::{Form, Plan};
+use runlane::json::{Fields, parse_as};
+use runlane::model::views::{ArtifactKind, BarKind, Node, RowKind};
+use runlane::model::{Run, RunId, Status};
 
 use crate::captures::{Played, V3, read};
 
@@ -25,6 +27,7 @@ impl Played {
                 RowKind::Thinking(_) => format!("thinks x{}", row.repeats),
                 RowKind::Handoff(_) => "gets work".into(),
                 RowKind::Tool(part) => all[part].tool().unwrap().name.clone(),
+                RowKind::Retrieval(..) => "retrieves".into(),
                 RowKind::Message(_) => "says".into(),
                 RowKind::Pause(_) => "asks".into(),
                 RowKind::Ended => "ends".into(),
@@ -114,34 +117,95 @@ fn artifacts_have_kinds_and_outlive_a_failure() {
 }
 
 #[test]
-fn a_waterfall_has_a_lane_for_each_agent_and_function() {
-    let lanes = |name| {
+fn a_waterfall_has_a_bar_for_each_call_function_and_wait() {
+    let bars = |name| {
         let played = Played::live(V3, name);
-        let waterfall = played.conversation.waterfall(played.turn, &no_servers);
-        let lane = |(run, bars): &(RunId, Vec<Bar>)| {
-            let count = |kind| bars.iter().filter(|bar| bar.kind == kind).count();
-            let kinds = [BarKind::Model, BarKind::Tool, BarKind::Waiting, BarKind::Failed];
-            format!("{} {:?}", played.conversation[*run].name, kinds.map(count))
-        };
-        waterfall.lanes.iter().map(lane).collect::<Vec<_>>().join(", ")
+        let bars = played.conversation.waterfall(played.turn, &no_servers).bars;
+        bars.iter()
+            .map(|bar| format!("{} {:?}", played.conversation[bar.run].name, bar.kind))
+            .collect::<Vec<_>>()
+            .join(", ")
     };
     assert_eq!(
-        ["team-delegate", "workflow-fail", "agent-hitl-confirm"].map(lanes),
+        ["team-delegate", "workflow-fail", "agent-hitl-confirm"].map(bars),
         [
-            "Team Delegate [2, 0, 0, 0], Researcher [2, 1, 0, 0]",
-            "Wf Fail [0, 0, 0, 0], prepare [0, 1, 0, 0], break [0, 0, 0, 1], report [0, 1, 0, 0]",
-            "Hitl [1, 0, 1, 0]"
+            "Team Delegate Model, Researcher Model, Researcher Tool, Researcher Model, Team Delegate Model",
+            "prepare Tool, break Failed, report Tool",
+            "Hitl Model, Hitl Waiting"
         ]
     );
 }
 
+/// Each event is its second, its name and its data.
+fn timed(events: &[(f64, &str, &str)]) -> Played {
+    let mut played = Played::new("agent");
+    for (second, name, data) in events {
+        played.conversation.apply(played.turn, Event::read(name, &Fields::parse(data).unwrap()), second * 1000.0);
+    }
+    played
+}
+
 #[test]
-fn bars_that_touch_are_drawn_as_one_and_an_open_one_reaches_the_end() {
-    let bar = |kind, start, end| Bar { kind, span: Span { start, end } };
-    let tools =
-        [(0.0, Some(100.0)), (100.0, Some(250.0)), (500.0, None)].map(|(from, to)| bar(BarKind::Tool, from, to));
-    let run = Played::new("agent").root();
-    let lanes = vec![(run, vec![bar(BarKind::Model, 0.0, Some(10.0))]), (run, tools.into())];
-    let path = Waterfall { lanes, ..Waterfall::default() }.path(BarKind::Tool, (0.0, 1_000.0));
-    assert_eq!(path, "M0 29H100v4H0zM200 29H400v4H200z");
+fn the_slowest_of_a_batch_is_critical_and_a_long_wait_is_drawn_short() {
+    let call =
+        |id: u32| format!(r#"{{"tool": {{"tool_call_id": "{id}", "result": "", "metrics": {{"duration": {id}}}}}}}"#);
+    let played = timed(&[
+        (0.0, "ModelRequestStarted", "{}"),
+        (1.0, "ModelRequestCompleted", "{}"),
+        (1.0, "ToolCallStarted", &call(1)),
+        (1.0, "ToolCallStarted", &call(6)),
+        (1.0, "ToolCallStarted", &call(2)),
+        (7.0, "ToolCallCompleted", &call(1)),
+        (7.0, "ToolCallCompleted", &call(6)),
+        (7.0, "ToolCallCompleted", &call(2)),
+        (7.0, "RunPaused", "{}"),
+        (3_607.0, "RunContinued", "{}"),
+        (3_607.0, "ModelRequestStarted", "{}"),
+        (3_608.0, "RunCompleted", "{}"),
+    ]);
+    let waterfall = played.conversation.waterfall(played.turn, &no_servers);
+    let bars: Vec<_> =
+        waterfall.bars.iter().map(|bar| ((bar.span.end.unwrap() - bar.span.start) / 1000.0, bar.is_critical)).collect();
+    assert_eq!(bars, [(1.0, true), (1.0, false), (6.0, true), (2.0, false), (3_600.0, true), (1.0, true)]);
+    assert_eq!((waterfall.bars[4].kind, waterfall.totals(None)), (BarKind::Waiting, (8_000.0, 3_600_000.0)));
+    let axis = waterfall.axis(None, 4);
+    assert!(axis.share(7_000.0) > 0.7 && axis.share(3_607_000.0) < 0.9 && axis.share(3_608_000.0) == 1.0);
+    assert_eq!(waterfall.weightiest(2), [waterfall.bars[2].of, waterfall.bars[4].of]);
+}
+
+/// `name×runs`, with `~` before what was passed over.
+fn drawn(node: &Node) -> String {
+    let all = |nodes: &[Node]| nodes.iter().map(drawn).collect::<Vec<_>>().join(" ");
+    let inside = [all(&node.parts), all(&node.otherwise)].join("|");
+    let inside = if inside == "|" { String::new() } else { format!("({})", inside.trim_end_matches('|')) };
+    format!("{}{}×{}{inside}", if node.is_passed_over { "~" } else { "" }, node.name, node.runs.len())
+}
+
+#[test]
+fn a_graph_lays_a_run_on_its_plan_and_adds_what_the_plan_lacks() {
+    let plan = |name: &str, form, parts: Vec<Plan>| Plan { name: name.into(), form, parts, ..Plan::default() };
+    let step = |name| plan(name, Form::Step, Vec::new());
+    let check = Plan { otherwise: vec![step("verify")], ..plan("check", Form::Condition, vec![step("verify")]) };
+    let known =
+        vec![step("gone"), step("research"), check, plan("route", Form::Router, vec![step("short"), step("long")])];
+    let plan = plan("w", Form::Workflow, known);
+    for played in [Played::live(V3, "workflow-pipeline"), Played::stored(V3, "workflow-pipeline")] {
+        assert_eq!(
+            drawn(&played.conversation.graph(played.root(), Some(&plan))),
+            "w×1(~gone×0 research×1 check×1(verify×1|~verify×0) route×1(~short×0 long×1) \
+             fan-out×1(draft×1 count×1) polish×1(revise×2) finish×1(sign-off×1))"
+        );
+    }
+}
+
+#[test]
+fn only_a_providers_own_list_of_sources_is_numbered() {
+    let numbers = |citations: &str| {
+        let event = format!(r#"{{"content": "So [1]", "citations": {citations}}}"#);
+        let played = timed(&[(0.0, "RunContent", &event), (0.0, "RunContent", &event)]);
+        played.conversation.sources(played.root()).iter().map(|(_, source)| source.number).collect::<Vec<_>>()
+    };
+    let urls = r#""urls": [{"url": "https://a.example"}, {"url": "https://a.example"}]"#;
+    assert_eq!(numbers(&format!("{{{urls}}}")), [Some(1), Some(2)]);
+    assert_eq!(numbers(&format!(r#"{{{urls}, "raw": []}}"#)), [None]);
 }

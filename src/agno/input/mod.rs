@@ -67,7 +67,10 @@ impl Input {
     /// For a type such as `str` or `list[int]`.
     pub fn of_python_type(type_name: &str) -> Self {
         let lower = type_name.to_lowercase();
-        let kind = match lower.split_once('[').map_or((&*lower, ""), |(outer, inner)| (outer, inner.trim_end_matches(']'))) {
+        let kind = match lower
+            .split_once('[')
+            .map_or((&*lower, ""), |(outer, inner)| (outer, inner.trim_end_matches(']')))
+        {
             ("int", _) => InputKind::WholeNumber,
             ("float", _) => InputKind::Number,
             ("bool", _) => InputKind::Flag,
@@ -84,9 +87,9 @@ impl Input {
         match (&self.default, &self.kind) {
             (Some(default), _) => default.clone(),
             (None, InputKind::List(_)) if self.is_required => JsonBuf::array([]),
-            (None, InputKind::Object(members)) if self.is_required => {
-                members.iter().fold(JsonBuf::from(Json::EMPTY), |object, member| member.set_in(object.json(), &member.initial()))
-            }
+            (None, InputKind::Object(members)) if self.is_required => members
+                .iter()
+                .fold(JsonBuf::from(Json::EMPTY), |object, member| member.set_in(object.json(), &member.initial())),
             _ => JsonBuf::default(),
         }
     }
@@ -101,7 +104,9 @@ impl Input {
         }
         // Left out, it gets its default. Null has to be said where that is not what empty means.
         let says_null = self.is_nullable && (self.is_required || self.default.is_some());
-        JsonBuf::object(members.into_iter().filter(|(key, value)| *key != self.name || says_null || value.present().is_some()))
+        JsonBuf::object(
+            members.into_iter().filter(|(key, value)| *key != self.name || says_null || value.present().is_some()),
+        )
     }
 
     pub fn value_of(&self, typed: &str) -> JsonBuf {
@@ -110,10 +115,14 @@ impl Input {
         let value = match &self.kind {
             _ if trimmed.is_empty() => Some(JsonBuf::default()),
             InputKind::Text | InputKind::Date => None,
-            InputKind::WholeNumber => trimmed.parse::<i128>().ok().and_then(|number| JsonBuf::parse(&number.to_string())),
-            InputKind::Number => JsonBuf::parse(trimmed).filter(|value| value.json().shape() == Shape::Number).or_else(|| {
-                trimmed.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| JsonBuf::of(&number))
-            }),
+            InputKind::WholeNumber => {
+                trimmed.parse::<i128>().ok().and_then(|number| JsonBuf::parse(&number.to_string()))
+            }
+            InputKind::Number => {
+                JsonBuf::parse(trimmed).filter(|value| value.json().shape() == Shape::Number).or_else(|| {
+                    trimmed.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| JsonBuf::of(&number))
+                })
+            }
             InputKind::Any => JsonBuf::parse(trimmed),
             _ => literal(),
         };
@@ -124,7 +133,9 @@ impl Input {
     pub fn typed(&self, value: Json) -> String {
         match &self.kind {
             InputKind::Choice(_) => value.present().map_or("", Json::raw).to_owned(),
-            InputKind::Any if value.shape() == Shape::String && Json::parse(&value.text()).is_some() => value.raw().to_owned(),
+            InputKind::Any if value.shape() == Shape::String && Json::parse(&value.text()).is_some() => {
+                value.raw().to_owned()
+            }
             _ => value.display(),
         }
     }
@@ -135,10 +146,14 @@ impl Input {
         match &self.kind {
             _ if value.present().is_none() && (!self.is_required || self.is_nullable) => return Ok(()),
             InputKind::Flag if value.present().is_none() => Err(Wanted::YesOrNo),
-            InputKind::Choice(choices) => choices.iter().find(|choice| is_same(choice.json(), value)).map(drop).ok_or(Wanted::Choice),
+            InputKind::Choice(choices) => {
+                choices.iter().find(|choice| is_same(choice.json(), value)).map(drop).ok_or(Wanted::Choice)
+            }
             _ if value.present().is_none() => Err(Wanted::Something),
             InputKind::Text | InputKind::Date => of_shape(Shape::String, Wanted::Text),
-            InputKind::WholeNumber => value.number().filter(|number| number.fract() == 0.0).map(drop).ok_or(Wanted::WholeNumber),
+            InputKind::WholeNumber => {
+                value.number().filter(|number| number.fract() == 0.0).map(drop).ok_or(Wanted::WholeNumber)
+            }
             InputKind::Number => of_shape(Shape::Number, Wanted::Number),
             InputKind::Flag => of_shape(Shape::Bool, Wanted::YesOrNo),
             InputKind::List(_) | InputKind::Json(Shape::Array) => of_shape(Shape::Array, Wanted::List),

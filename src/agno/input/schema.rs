@@ -30,25 +30,32 @@ impl<'a> Reader<'a> {
         let mut types: Vec<_> = options.iter().flat_map(types_of).collect();
         let is_nullable = types.iter().any(|name| name == "null");
         types.retain(|name| name != "null");
-        let values = options.iter().flat_map(|option| option.get("enum").items().into_iter().chain(option.get("const").present()));
+        let values = options
+            .iter()
+            .flat_map(|option| option.get("enum").items().into_iter().chain(option.get("const").present()));
         let choices: Vec<_> = values.filter_map(Json::present).map(JsonBuf::from).collect();
         let can_go_deeper = depth < MAX_DEPTH && self.fields_read < MAX_FIELDS;
         let properties = of_any("properties").map(Json::fields).filter(|all| all.iter().next().is_some());
         let types: Vec<_> = types.iter().map(String::as_str).collect();
         let kind = match types[..] {
-            _ if !choices.is_empty() && (types.len() <= 1 || options.iter().skip(1).all(is_fixed)) => InputKind::Choice(choices),
+            _ if !choices.is_empty() && (types.len() <= 1 || options.iter().skip(1).all(is_fixed)) => {
+                InputKind::Choice(choices)
+            }
             ["string"] if of_any("format").is_some_and(|format| format.text() == "date") => InputKind::Date,
             ["string"] => InputKind::Text,
             ["integer"] => InputKind::WholeNumber,
             ["number"] | ["integer", "number"] | ["number", "integer"] => InputKind::Number,
             ["boolean"] => InputKind::Flag,
-            ["array"] => match of_any("items").filter(|items| can_go_deeper && items.fields().iter().next().is_some()) {
-                Some(items) => InputKind::List(self.read("", items, true, depth + 1).into()),
-                None => InputKind::Json(Shape::Array),
-            },
+            ["array"] => {
+                match of_any("items").filter(|items| can_go_deeper && items.fields().iter().next().is_some()) {
+                    Some(items) => InputKind::List(self.read("", items, true, depth + 1).into()),
+                    None => InputKind::Json(Shape::Array),
+                }
+            }
             ["object"] | [] if let Some(properties) = properties.as_ref().filter(|_| can_go_deeper) => {
                 let required = of_any("required").map(Json::texts).unwrap_or_default();
-                let member = |(name, property)| self.read(name, property, required.iter().any(|key| key == name), depth + 1);
+                let member =
+                    |(name, property)| self.read(name, property, required.iter().any(|key| key == name), depth + 1);
                 InputKind::Object(properties.iter().map(member).collect())
             }
             ["object"] => InputKind::Json(Shape::Object),

@@ -29,7 +29,14 @@ pub struct Node {
 impl From<&Plan> for Node {
     fn from(Plan { name, form, worker, parts, otherwise }: &Plan) -> Self {
         let nodes = |plans: &[Plan]| plans.iter().map(Self::from).collect();
-        Self { name: name.clone(), form: *form, worker: worker.clone(), parts: nodes(parts), otherwise: nodes(otherwise), ..Self::default() }
+        Self {
+            name: name.clone(),
+            form: *form,
+            worker: worker.clone(),
+            parts: nodes(parts),
+            otherwise: nodes(otherwise),
+            ..Self::default()
+        }
     }
 }
 
@@ -127,16 +134,20 @@ impl Conversation {
             _ => node.name == own.name && is_same_form(node),
         };
         let is_unnamed = |node: &Node| node.name.is_empty() && is_same_form(node);
-        let first_free = |fits: &dyn Fn(&Node) -> bool| nodes.iter().position(|node| node.current.is_none() && fits(node));
+        let first_free =
+            |fits: &dyn Fn(&Node) -> bool| nodes.iter().position(|node| node.current.is_none() && fits(node));
         first_free(&is_named).or_else(|| first_free(&is_unnamed)).or_else(|| nodes.iter().rposition(is_named))
     }
 
     fn mark_passed_over(&self, node: &mut Node) {
         let run = node.current.map(|run| &self[run]);
-        let is_over = node.is_passed_over || run.is_some_and(|run| run.status.has_ended() && run.status != Status::Interrupted);
+        let is_over =
+            node.is_passed_over || run.is_some_and(|run| run.status.has_ended() && run.status != Status::Interrupted);
         let is_met = run.and_then(|run| run.course.is_condition_met);
         let form = node.form;
-        for (branch, is_taken) in [(&mut node.parts, is_met != Some(false)), (&mut node.otherwise, is_met != Some(true))] {
+        for (branch, is_taken) in
+            [(&mut node.parts, is_met != Some(false)), (&mut node.otherwise, is_met != Some(true))]
+        {
             let last_begun = branch.iter().rposition(|child| child.current.is_some());
             for (place, child) in branch.iter_mut().enumerate() {
                 let is_behind = match form {

@@ -1,6 +1,5 @@
 //! The outcome of a run, with all that it started.
 
-use crate::agno::entity::Kind;
 use crate::agno::step::StepKind;
 use crate::agno::tool::error_words;
 use crate::model::{Conversation, PartId, PartKind, RunId, Source, Status, ToolState, TurnId};
@@ -74,12 +73,12 @@ impl Conversation {
         self[run].children().iter().map(|child| if is_container(*child) { self.top_cards(*child) } else { 1 }).sum()
     }
 
-    /// The agent or team that is all there is to a step.
+    /// The agent, team or workflow that is all there is to a step.
     pub fn sole_worker(&self, step: RunId) -> Option<RunId> {
         let run = &self[step];
         let is_bare_step = run.source == Source::Step(StepKind::Step) && run.parts.len() == 1 && run.reports.is_empty();
         match run.children() {
-            [only] if is_bare_step && self[*only].entity().is_some() && !self[*only].is(Kind::Workflow) => Some(*only),
+            [only] if is_bare_step && self[*only].entity().is_some() => Some(*only),
             _ => None,
         }
     }

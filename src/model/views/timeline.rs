@@ -90,7 +90,8 @@ impl Conversation {
 
     /// The searches that no tool call made, as with `add_knowledge_to_context`.
     pub(super) fn retrievals_at_start(&self, run: RunId) -> Vec<usize> {
-        let is_by_tool = |at: &usize| self.parts(run).any(|(id, _)| self.retrieval_of(id) == Some(&self[run].retrievals[*at]));
+        let is_by_tool =
+            |at: &usize| self.parts(run).any(|(id, _)| self.retrieval_of(id) == Some(&self[run].retrievals[*at]));
         (0..self[run].retrievals.len()).filter(|at| !is_by_tool(at)).collect()
     }
 

@@ -34,6 +34,8 @@ pub struct Bar {
 /// It also identifies the bar. A number is a place among the run's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Work {
+    /// From sending the message to the first of the others.
+    Start,
     ModelCall(RunId, usize),
     Retrieval(RunId, usize),
     Tool(PartId),
@@ -44,6 +46,7 @@ pub enum Work {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BarKind {
+    Start,
     Model,
     Tool,
     Mcp,
@@ -102,7 +105,9 @@ impl Waterfall {
         by_end.sort_by(|(_, one), (_, other)| one.end().total_cmp(&other.end()));
         let mut next = None::<(usize, f64)>;
         for (place, bar) in by_end.into_iter().rev() {
-            let follows = |(next, start): (usize, f64)| place < next && bar.end() <= start + overlap.min((bar.end() - bar.span.start) / 2.0);
+            let follows = |(next, start): (usize, f64)| {
+                place < next && bar.end() <= start + overlap.min((bar.end() - bar.span.start) / 2.0)
+            };
             if next.is_none_or(follows) {
                 bar.is_critical = true;
                 next = Some((place, bar.span.start));
@@ -118,7 +123,11 @@ fn waited_until(waits: &[Span], time: f64) -> f64 {
 impl Axis {
     /// From 0 to 1. A wait with no end reaches to infinity.
     pub fn share(&self, time: f64) -> f64 {
-        let time = self.waits.iter().find(|wait| wait.end.is_none() && time > wait.start).map_or(time, |open| open.start + 1.0);
+        let time = self
+            .waits
+            .iter()
+            .find(|wait| wait.end.is_none() && time > wait.start)
+            .map_or(time, |open| open.start + 1.0);
         let passed = self.waits.iter().filter(|wait| time > wait.start).count();
         self.share_of(time - self.start - waited_until(&self.waits, time), passed)
     }
@@ -139,7 +148,16 @@ impl Conversation {
         let runs = self.subtree(self[turn].root).into_iter().filter(|run| self[*run].status != Status::Queued);
         let mut bars: Vec<_> = runs.flat_map(|run| self.bars(run, server_of)).collect();
         bars.sort_by(|one, other| one.span.start.total_cmp(&other.span.start));
-        let mut waterfall = Waterfall { start: self.root(turn).span.start, bars };
+        let start = self.root(turn).span.start;
+        // History rounds both ends, so it cannot tell.
+        if let Some(first) = bars.first().filter(|first| first.span.start > start + OVERLAP_MS && !self[turn].coarse) {
+            let span = Span { start, end: Some(first.span.start) };
+            bars.insert(
+                0,
+                Bar { of: Work::Start, kind: BarKind::Start, run: self[turn].root, part: None, span, ..*first },
+            );
+        }
+        let mut waterfall = Waterfall { start, bars };
         waterfall.mark_critical_path(if self[turn].coarse { COARSE_OVERLAP_MS } else { OVERLAP_MS });
         waterfall
     }
@@ -152,13 +170,24 @@ impl Conversation {
         let lasting = |start: f64, seconds: f64| Span { start, end: Some(start + seconds * 1000.0) };
         let mut bars = Vec::new();
         for at in self.retrievals_at_start(id) {
-            let span = lasting(run.span.start, run.retrievals[at].seconds.unwrap_or(0.0));
+            // The server says how long it took, and makes it just before the first call.
+            let seconds = run.retrievals[at].seconds.unwrap_or(0.0);
+            let start = run.model_calls.first().map_or(0.0, |first| first.start - seconds * 1000.0);
+            let span = lasting(start.max(run.span.start), seconds);
             bars.push(bar(Work::Retrieval(id, at), BarKind::Tool, None, span));
         }
         let model_call = |(at, (span, from)): (usize, (&Span, &PartId))| {
             let is_the_failure = has_failed && at + 1 == run.model_calls.len() && span.end == run.span.end;
             let first_part = run.parts.get(run.parts.partition_point(|part| part < from)).copied();
-            (*from, bar(Work::ModelCall(id, at), if is_the_failure { BarKind::Failed } else { BarKind::Model }, first_part, *span))
+            (
+                *from,
+                bar(
+                    Work::ModelCall(id, at),
+                    if is_the_failure { BarKind::Failed } else { BarKind::Model },
+                    first_part,
+                    *span,
+                ),
+            )
         };
         let mut calls = run.model_calls.iter().zip(&run.call_starts).enumerate().map(model_call).peekable();
         for (part_id, part) in self.parts(id) {

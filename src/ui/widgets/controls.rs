@@ -22,7 +22,12 @@ pub fn button(class: &'static str, label: impl Into<String>, act: impl Fn() + 's
 pub fn toggle(label: &'static str, is_on: Signal<bool>, set: impl Fn(bool) + 'static) -> AnyView {
     fn build(label: &'static str, is_on: Signal<bool>, set: Box<dyn Fn(bool)>) -> AnyView {
         view! {
-            <button type="button" class="quiet" aria-pressed=aria(move || is_on.get()) on:click=move |_| set(!is_on.get())>
+            <button
+                type="button"
+                class="quiet"
+                aria-pressed=aria(move || is_on.get())
+                on:click=move |_| set(!is_on.get())
+            >
                 {label}
             </button>
         }

@@ -59,7 +59,15 @@ pub fn input_field(input: Input, first: JsonBuf, binding: Binding) -> AnyView {
         true => view! { <span>{name.clone()}</span> }.into_any(),
         false => view! { <label for=id>{name.clone()}</label> }.into_any(),
     };
-    let mistake = move || mistake.get().map(|wanted| view! { <p class="mistake" role="alert">{wanted.to_string()}</p> });
+    let mistake = move || {
+        mistake.get().map(|wanted| {
+            view! {
+                <p class="mistake" role="alert">
+                    {wanted.to_string()}
+                </p>
+            }
+        })
+    };
     view! {
         <div class="field" class:holder=is_group role=is_group.then_some("group") aria-label=is_group.then_some(name)>
             <span class="row wrap field-name">{label} <small id=note_id>{hint}</small></span>
@@ -79,7 +87,8 @@ fn hint(input: &Input) -> String {
         _ => "",
     };
     let optional = if input.is_required || input.default.is_some() { "" } else { t!(common.optional_hint) };
-    let hints: Vec<_> = [input.description.as_str(), form, optional].into_iter().filter(|hint| !hint.is_empty()).collect();
+    let hints: Vec<_> =
+        [input.description.as_str(), form, optional].into_iter().filter(|hint| !hint.is_empty()).collect();
     hints.join(" · ")
 }
 
@@ -92,7 +101,9 @@ fn control(input: &Input, first: &JsonBuf, id: &str, has_mistake: Signal<bool>, 
     let typed = input.typed(first.json());
     let default = input.default.as_ref().filter(|_| !input.is_nullable).map(|default| default.json().display());
     let choices: Vec<(JsonBuf, String)> = match &input.kind {
-        InputKind::Flag => vec![(JsonBuf::of(&true), t!(common.yes).into()), (JsonBuf::of(&false), t!(inputs.no).into())],
+        InputKind::Flag => {
+            vec![(JsonBuf::of(&true), t!(common.yes).into()), (JsonBuf::of(&false), t!(inputs.no).into())]
+        }
         InputKind::Choice(choices) => choices.iter().map(|choice| (choice.clone(), choice.json().display())).collect(),
         InputKind::Date if typed.is_empty() || typed.len() == "2027-01-31".len() => {
             return view! { <input type="date" id=id aria-describedby=note_id aria-invalid=invalid value=typed on:input=change /> }.into_any();
@@ -126,7 +137,11 @@ fn control(input: &Input, first: &JsonBuf, id: &str, has_mistake: Signal<bool>, 
     };
     let option = |(choice, label): (JsonBuf, String)| {
         let is_chosen = is_same(choice.json(), first.json());
-        view! { <option value=choice.json().raw().to_owned() selected=is_chosen>{label}</option> }
+        view! {
+            <option value=choice.json().raw().to_owned() selected=is_chosen>
+                {label}
+            </option>
+        }
     };
     let options = choices.into_iter().map(option).collect_view();
     view! {
@@ -171,17 +186,23 @@ fn list(name: &str, item: Input, first: &JsonBuf, binding: Binding) -> AnyView {
     let name = StoredValue::new(name.to_owned());
     let blank = item.initial();
     // Items are named by their places, so they are drawn again when one goes.
-    let keys = Memo::new(move |_| values.with(|all| all.iter().map(|(key, _)| key.clone()).enumerate().collect::<Vec<_>>()));
+    let keys =
+        Memo::new(move |_| values.with(|all| all.iter().map(|(key, _)| key.clone()).enumerate().collect::<Vec<_>>()));
     let row = move |(place, key): (usize, String)| {
         let mut item = item.clone();
         item.name = t!(inputs.item, name = name.get_value(), number = place + 1);
         let remove = t!(inputs.remove, name = item.name);
         let first = values.with_untracked(|all| all.get(place).map(|(_, value)| value.clone())).unwrap_or_default();
-        let on_change = Callback::new(move |new: JsonBuf| change(&|all| _ = all.get_mut(place).map(|item| item.1 = new.clone())));
+        let on_change =
+            Callback::new(move |new: JsonBuf| change(&|all| _ = all.get_mut(place).map(|item| item.1 = new.clone())));
         view! {
             <div class="input-item">
                 {input_field(item, first, Binding { on_change, ..binding })}
-                <IconButton icon=LuX label=remove on_click=move |_| change(&|all| all.retain(|(other, _)| *other != key)) />
+                <IconButton
+                    icon=LuX
+                    label=remove
+                    on_click=move |_| change(&|all| all.retain(|(other, _)| *other != key))
+                />
             </div>
         }
     };

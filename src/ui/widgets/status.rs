@@ -89,9 +89,13 @@ pub fn StatusTag(#[prop(into)] look: Signal<Look>) -> impl IntoView {
 #[component]
 pub fn StatusMark(#[prop(into)] look: Signal<Look>) -> impl IntoView {
     move || match look.get() {
-        look if look.tone == "done" => {
-            view! { <span class="status idle" title=look.word>{look.glyph()} <span class="hidden">{look.word}</span></span> }.into_any()
+        look if look.tone == "done" => view! {
+            <span class="status idle" title=look.word>
+                {look.glyph()}
+                <span class="hidden">{look.word}</span>
+            </span>
         }
+        .into_any(),
         _ => view! { <StatusTag look /> }.into_any(),
     }
 }

@@ -34,7 +34,8 @@ pub fn details(listing: Memo<Listing>) -> AnyView {
     let first = listing.get_untracked();
     let is_workflow = first.entity.key.kind == Kind::Workflow;
     let question = is_workflow.then(|| routes::entity(&first.entity.key));
-    let steps = app.read(move || question.clone(), |client, call| async move { client.get::<WorkflowDetail>(&call).await });
+    let steps =
+        app.read(move || question.clone(), |client, call| async move { client.get::<WorkflowDetail>(&call).await });
     let about = move || {
         let listing = listing.get();
         let mut all = vec![
@@ -57,7 +58,8 @@ pub fn details(listing: Memo<Listing>) -> AnyView {
         }
         (labels(&listing), listing.entity.outage.as_ref().map(outage_notice), facts(all))
     };
-    let plan = Memo::new(move |_| steps.value().map_or_else(|| Plan::of_team(&listing.get().entity), |detail| detail.plan()));
+    let plan =
+        Memo::new(move |_| steps.value().map_or_else(|| Plan::of_team(&listing.get().entity), |detail| detail.plan()));
     let graph = move || plan_graph(plan.get());
     let common = (duplicate(listing), move || chat_link(&listing.get())).into_any();
     let actions = match first.remote {

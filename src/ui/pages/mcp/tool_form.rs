@@ -11,7 +11,9 @@ use crate::json::{Json, JsonBuf};
 use crate::model::Status;
 use crate::state::App;
 use crate::ui::run::content::{MediaView, ValueView, raw_toggle};
-use crate::ui::widgets::{Attempt, Binding, Control, CopyButton, Field, FormDialog, Intent, Look, StatusTag, input_members};
+use crate::ui::widgets::{
+    Attempt, Binding, Control, CopyButton, Field, FormDialog, Intent, Look, StatusTag, input_members,
+};
 use crate::words::figures::duration;
 use crate::words::t;
 

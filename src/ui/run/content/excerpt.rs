@@ -66,8 +66,10 @@ pub fn part_words(part: &Part, chars: usize) -> String {
         PartKind::Structured(value) => one_line(value),
         PartKind::Tool(tool) => call_line(tool),
         PartKind::Media(media) => media.name.clone(),
-        PartKind::Lane(_) | PartKind::Voice(_) | PartKind::Pause(_) | PartKind::Decision { .. } | PartKind::FailedAttempt(_) => {
-            String::new()
-        }
+        PartKind::Lane(_)
+        | PartKind::Voice(_)
+        | PartKind::Pause(_)
+        | PartKind::Decision { .. }
+        | PartKind::FailedAttempt(_) => String::new(),
     }
 }

@@ -27,7 +27,9 @@ fn field(value: JsonBuf, depth: usize) -> AnyView {
     match json.shape() {
         Shape::Null => absent(),
         Shape::Bool => if json.is_true() { t!(common.yes) } else { t!(inputs.no) }.into_any(),
-        Shape::String if is_safe_link(&json.text()) && !json.text().contains(char::is_whitespace) => link_if_safe(json.text()),
+        Shape::String if is_safe_link(&json.text()) && !json.text().contains(char::is_whitespace) => {
+            link_if_safe(json.text())
+        }
         Shape::String | Shape::Number => json.display().into_any(),
         _ if children.is_empty() => absent(),
         _ if let Some(rows) = Rows::of_json(json).filter(|rows| rows.count() > 1) => table(rows.into()),
@@ -42,7 +44,9 @@ fn field(value: JsonBuf, depth: usize) -> AnyView {
             let member = |(key, value): (Option<String>, JsonBuf)| {
                 let key = key.unwrap_or_default();
                 view! {
-                    <dt dir="auto" title=key.clone()>{label(&key)}</dt>
+                    <dt dir="auto" title=key.clone()>
+                        {label(&key)}
+                    </dt>
                     <dd dir="auto">{field(value, depth + 1)}</dd>
                 }
             };
@@ -53,6 +57,7 @@ fn field(value: JsonBuf, depth: usize) -> AnyView {
 
 /// Only a name in snake case is turned into words. Any other key may be data.
 fn label(key: &str) -> String {
-    let is_word = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+    let is_word =
+        |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
     if key.split('_').all(is_word) { key[..1].to_uppercase() + &key[1..].replace('_', " ") } else { key.to_owned() }
 }

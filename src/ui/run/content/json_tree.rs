@@ -81,8 +81,10 @@ fn branch(label: Option<AnyView>, value: &JsonBuf, depth: usize, is_in_string: b
     let value = StoredValue::new(value.clone());
     let wants_table = RwSignal::new(false);
     let rows = Memo::new(move |_| wants_table.get().then(|| Rows::of_json(value.get_value().json()).map(Arc::new))?);
-    let offer = move || may_be_rows.then(|| toggle(t!(data.table), wants_table.into(), move |is_on| wants_table.set(is_on)));
-    let refusal = move || (wants_table.get() && rows.with(Option::is_none)).then(|| view! { <small>{t!(data.not_rows)}</small> });
+    let offer =
+        move || may_be_rows.then(|| toggle(t!(data.table), wants_table.into(), move |is_on| wants_table.set(is_on)));
+    let refusal =
+        move || (wants_table.get() && rows.with(Option::is_none)).then(|| view! { <small>{t!(data.not_rows)}</small> });
     let children = StoredValue::new(children);
     let shown = RwSignal::new(PAGE.min(total));
     let child = move |at: usize| {

@@ -39,7 +39,8 @@ pub(super) fn LongText(text: String, kind: Content) -> impl IntoView {
     let is_laid_out = kind == Content::Plain && text.contains('\n') && (text.contains("  ") || text.contains('\t'));
     let lines: usize = text.split_inclusive('\n').take(SHORT_LINES).map(str::len).sum();
     // Cut in mid-line, a progress bar would show an early state.
-    let cut = text.floor_char_boundary(lines.min(if kind == Content::Terminal { MAX_FORMATTED_BYTES } else { SHORT_BYTES }));
+    let cut =
+        text.floor_char_boundary(lines.min(if kind == Content::Terminal { MAX_FORMATTED_BYTES } else { SHORT_BYTES }));
     let is_long = !text[cut..].trim().is_empty();
     let text = Arc::<str>::from(text);
     let is_whole = RwSignal::new(!is_long);

@@ -27,12 +27,20 @@ fn patched(cited: Option<Memo<(RunId, usize)>>, mut patches: impl FnMut() -> Vec
         markup.get_or_insert_with(|| Markup::new(root.into())).apply(patches());
         Some(())
     });
-    view! { <div node_ref=root class="markdown" on:click=move |event| _ = act_on(&event, cited.map(|cited| cited.get().0))></div> }
+    view! {
+        <div
+            node_ref=root
+            class="markdown"
+            on:click=move |event| _ = act_on(&event, cited.map(|cited| cited.get().0))
+        ></div>
+    }
 }
 
 #[component]
 pub fn Markdown(mut nodes: Vec<Node>) -> impl IntoView {
-    patched(None, move || vec![Patch { path: Vec::new(), edit: Edit::Splice { keep: 0, nodes: std::mem::take(&mut nodes) } }])
+    patched(None, move || {
+        vec![Patch { path: Vec::new(), edit: Edit::Splice { keep: 0, nodes: std::mem::take(&mut nodes) } }]
+    })
 }
 
 /// The text of a part, as it is written.

@@ -25,7 +25,10 @@ on_demand!(static PREVIEW: fn(Previewed, String, Arc<[u8]>) -> AnyView, in extra
 /// `None` for a file that cannot be looked into.
 pub fn file_preview(name: String, mime: &str, bytes: Arc<[u8]>) -> Option<AnyView> {
     let kind = Previewed::of(&name, mime, &bytes)?;
-    Some((move || PREVIEW.get().map_or_else(pending, |view| untrack(|| view(kind, name.clone(), bytes.clone())))).into_any())
+    Some(
+        (move || PREVIEW.get().map_or_else(pending, |view| untrack(|| view(kind, name.clone(), bytes.clone()))))
+            .into_any(),
+    )
 }
 
 /// An SVG file is shown as a picture, where nothing in it runs or loads.
@@ -112,17 +115,20 @@ pub fn MediaView(media: Media) -> impl IntoView {
     };
     let is_previewed = RwSignal::new(false);
     let offer_preview = move |bytes: &[u8]| {
-        let can_preview = kind == MediaKind::File && Previewed::of(&name.get_value(), &mime.get_value(), bytes).is_some();
-        can_preview.then(|| view! {
-            <button
-                type="button"
-                class="quiet"
-                aria-haspopup="dialog"
-                aria-label=t!(data.preview_name, name = name.get_value())
-                on:click=move |_| is_previewed.set(true)
-            >
-                {t!(data.preview)}
-            </button>
+        let can_preview =
+            kind == MediaKind::File && Previewed::of(&name.get_value(), &mime.get_value(), bytes).is_some();
+        can_preview.then(|| {
+            view! {
+                <button
+                    type="button"
+                    class="quiet"
+                    aria-haspopup="dialog"
+                    aria-label=t!(data.preview_name, name = name.get_value())
+                    on:click=move |_| is_previewed.set(true)
+                >
+                    {t!(data.preview)}
+                </button>
+            }
         })
     };
     let dialog = move || {

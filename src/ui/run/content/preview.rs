@@ -74,20 +74,33 @@ fn pdf(name: String, bytes: Arc<[u8]>) -> AnyView {
     let total = Memo::new(move |_| document.with(|document| document.as_ref().map(|pdf| pdf.as_ref().map(Pdf::pages))));
     let number = RwSignal::new(1_u32);
     let canvas = NodeRef::<html::Canvas>::new();
-    Effect::new(move |_| document.with(|pdf| pdf.as_ref()?.as_ref().zip(canvas.get()).map(|(pdf, canvas)| pdf.draw(number.get(), &canvas))));
+    Effect::new(move |_| {
+        document
+            .with(|pdf| pdf.as_ref()?.as_ref().zip(canvas.get()).map(|(pdf, canvas)| pdf.draw(number.get(), &canvas)))
+    });
     let view = move || match total.get() {
         None => waiting(t!(widgets.loading)),
         Some(None) => note(t!(content.cannot_be_shown)),
         Some(Some(total)) => {
             let step = move |icon, label: &'static str, by: i32| {
                 let next = move || number.get().checked_add_signed(by).filter(|next| (1..=total).contains(next));
-                view! { <IconButton icon label disabled=Signal::derive(move || next().is_none()) on_click=move |_| _ = next().map(|next| number.set(next)) /> }
+                view! {
+                    <IconButton
+                        icon
+                        label
+                        disabled=Signal::derive(move || next().is_none())
+                        on_click=move |_| _ = next().map(|next| number.set(next))
+                    />
+                }
             };
             view! {
                 <div class="file-preview">
                     <div class="row">
                         <small>{move || t!(data.page_of, number = number.get(), total)}</small>
-                        <span class="end row">{step(LuChevronLeft, t!(data.previous_page), -1)} {step(LuChevronRight, t!(data.next_page), 1)}</span>
+                        <span class="end row">
+                            {step(LuChevronLeft, t!(data.previous_page), -1)}
+                            {step(LuChevronRight, t!(data.next_page), 1)}
+                        </span>
                     </div>
                     <canvas node_ref=canvas role="img" aria-label=t!(data.preview_of, name)></canvas>
                 </div>

@@ -44,8 +44,7 @@ fn rows_view(rows: Arc<Rows>) -> AnyView {
     };
     view! {
         <div class="rows">
-            {body}
-            <div class="row rows-foot">
+            {body} <div class="row rows-foot">
                 <small class="cut">{t!(data.rows, count = count)} " " {footnote}</small>
                 <span class="end row">
                     {can_chart.then(|| toggle(t!(data.chart), is_chart.into(), move |is_on| is_chart.set(is_on)))}
@@ -57,7 +56,12 @@ fn rows_view(rows: Arc<Rows>) -> AnyView {
     .into_any()
 }
 
-fn grid(rows: Arc<Rows>, is_numeric: Vec<bool>, sorting: RwSignal<Option<Sorting>>, order: Memo<Vec<usize>>) -> AnyView {
+fn grid(
+    rows: Arc<Rows>,
+    is_numeric: Vec<bool>,
+    sorting: RwSignal<Option<Sorting>>,
+    order: Memo<Vec<usize>>,
+) -> AnyView {
     let count = rows.count();
     let is_windowed = count > WHOLE_ROWS;
     let heads = (0..rows.columns.len()).map(|column| head(&rows, column, is_numeric[column], sorting)).collect_view();
@@ -71,7 +75,11 @@ fn grid(rows: Arc<Rows>, is_numeric: Vec<bool>, sorting: RwSignal<Option<Sorting
         let cell = |(column, is_numeric): (usize, &bool)| {
             let text = clip(rows.cell(row, column), MAX_CELL_CHARS);
             let title = (is_windowed && text.len() > 30).then(|| text.clone());
-            view! { <td class:right=*is_numeric dir="auto" title=title>{text}</td> }
+            view! {
+                <td class:right=*is_numeric dir="auto" title=title>
+                    {text}
+                </td>
+            }
         };
         view! { <tr aria-rowindex=(place + 2).to_string()>{is_numeric.iter().enumerate().map(cell).collect_view()}</tr> }
     };

@@ -23,14 +23,18 @@ pub fn rows_chart(rows: Arc<Rows>, is_numeric: Vec<bool>, order: Memo<Vec<usize>
     let choice = |label: &'static str, columns: Vec<usize>, chosen: RwSignal<usize>| {
         let option = |column: usize| {
             let title = Some(rows.columns[column].clone()).filter(|title| !title.is_empty());
-            view! { <option value=column.to_string() selected=column == chosen.get_untracked()>{title.unwrap_or_else(|| t!(data.index).into())}</option> }
+            view! {
+                <option value=column.to_string() selected=column == chosen.get_untracked()>
+                    {title.unwrap_or_else(|| t!(data.index).into())}
+                </option>
+            }
         };
         view! {
             <label class="row">
                 <small>{label}</small>
-                <select on:change=move |event| chosen.set(event_target_value(&event).parse().unwrap_or(0))>
-                    {columns.into_iter().map(option).collect_view()}
-                </select>
+                <select on:change=move |event| {
+                    chosen.set(event_target_value(&event).parse().unwrap_or(0))
+                }>{columns.into_iter().map(option).collect_view()}</select>
             </label>
         }
     };
@@ -41,14 +45,17 @@ pub fn rows_chart(rows: Arc<Rows>, is_numeric: Vec<bool>, order: Memo<Vec<usize>
         let describe = |row| (rows.cell(row, labels.get()).to_owned(), rows.cell(row, values.get()).to_owned());
         let name = t!(data.chart_of, values = rows.columns[values.get()], labels = rows.columns[labels.get()]);
         let is_thinned = rows.count() > MAX_POINTS && series.points.len() < rows.count();
-        let note = is_thinned.then(|| view! { <small>{t!(data.thinned, points = number(series.points.len()))}</small> });
+        let note =
+            is_thinned.then(|| view! { <small>{t!(data.thinned, points = number(series.points.len()))}</small> });
         (chart(name, &series, form.get(), &describe), note)
     };
     view! {
         <div class="rows-chart">
             <div class="row wrap">
                 {choices}
-                <span class="end row">{form_button(t!(data.bars), ChartForm::Bars)} {form_button(t!(data.line), ChartForm::Line)}</span>
+                <span class="end row">
+                    {form_button(t!(data.bars), ChartForm::Bars)} {form_button(t!(data.line), ChartForm::Line)}
+                </span>
             </div>
             {drawing}
         </div>

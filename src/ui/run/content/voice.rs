@@ -28,7 +28,9 @@ pub fn voice_view(part: PartId) -> AnyView {
     Effect::new(move |played: Option<usize>| {
         chat.part(part, |part| {
             let Some(sound) = sound(part) else { return 0 };
-            speaker.update_value(|speaker| _ = speaker.as_mut().map(|it| it.play(&sound.levels_from(played.unwrap_or(0)), sound.rate)));
+            speaker.update_value(|speaker| {
+                _ = speaker.as_mut().map(|it| it.play(&sound.levels_from(played.unwrap_or(0)), sound.rate))
+            });
             sound.frames()
         })
     });
@@ -36,18 +38,26 @@ pub fn voice_view(part: PartId) -> AnyView {
     Effect::new(move |_: Option<Option<Timeout>>| {
         has_ended.get().then(|| {
             let is_cut_short = chat.peek(|all| all[all[part].run].status.is_cut_short());
-            let left = speaker.with_value(|speaker| speaker.as_ref().filter(|_| !is_cut_short).map_or(0.0, Speaker::seconds_left));
+            let left = speaker
+                .with_value(|speaker| speaker.as_ref().filter(|_| !is_cut_short).map_or(0.0, Speaker::seconds_left));
             Timeout::new((left * 1000.0) as u32 + 200, silence)
         })
     });
     let file = move || {
-        let media = has_ended.get().then(|| chat.part(part, |part| sound(part).filter(|it| it.frames() > 0).map(Sound::to_media)))??;
+        let media = has_ended
+            .get()
+            .then(|| chat.part(part, |part| sound(part).filter(|it| it.frames() > 0).map(Sound::to_media)))??;
         Some(view! { <MediaView media /> })
     };
     let speaking = move || {
-        is_speaking.get().then(|| view! {
-            <span class="tag busy"><Icon icon=LuAudioLines /> {t!(data.speaking)}</span>
-            {button("quiet", t!(data.mute), silence)}
+        is_speaking.get().then(|| {
+            view! {
+                <span class="tag busy">
+                    <Icon icon=LuAudioLines />
+                    {t!(data.speaking)}
+                </span>
+                {button("quiet", t!(data.mute), silence)}
+            }
         })
     };
     view! {

@@ -70,13 +70,19 @@ pub fn top_view(drawing: Drawing) -> AnyView {
 
 fn children(drawing: Drawing, path: Vec<usize>, layout: &'static str, places: Memo<std::ops::Range<usize>>) -> AnyView {
     let child = move |place: usize| view! { <li>{node_view(drawing, [&path[..], &[place]].concat())}</li> };
-    view! { <ol class=layout><For each=move || places.get() key=|place| *place children=child /></ol> }.into_any()
+    view! {
+        <ol class=layout>
+            <For each=move || places.get() key=|place| *place children=child />
+        </ol>
+    }
+    .into_any()
 }
 
 fn node_view(drawing: Drawing, path: Vec<usize>) -> AnyView {
     let facts = drawing.facts(&path);
     let is_deep = path.len() >= MAX_DEPTH;
-    let form = Memo::new(move |_| facts.with(|facts| (facts.parts + facts.otherwise > 0 && !is_deep).then_some(facts.form)));
+    let form =
+        Memo::new(move |_| facts.with(|facts| (facts.parts + facts.otherwise > 0 && !is_deep).then_some(facts.form)));
     let view = move || match form.get() {
         None => untrack(|| leaf(drawing, path.clone(), facts)),
         Some(Form::Team) => untrack(|| team(drawing, path.clone(), facts)),
@@ -128,7 +134,9 @@ fn group(drawing: Drawing, path: Vec<usize>, facts: Memo<Facts>, form: Form) -> 
         <div class="graph-group" class:dim=move || facts.get().is_passed_over>
             <span class="row">
                 <small>{move || legend(drawing, &facts.get())}</small>
-                {move || status.get().filter(is_marked).map(|status| view! { <StatusMark look=Look::of_run(&status) /> })}
+                {move || {
+                    status.get().filter(is_marked).map(|status| view! { <StatusMark look=Look::of_run(&status) /> })
+                }}
             </span>
             {inside}
         </div>
@@ -140,9 +148,17 @@ fn legend(drawing: Drawing, facts: &Facts) -> String {
     let round = || {
         let (round, course) = drawing.chat?.run(facts.current?, |run| (run.children().len(), run.course.clone()));
         let most = course.most_rounds?;
-        Some(if course.is_out_of_rounds { t!(phrases.out_of_rounds, count = most) } else { t!(graph.round_of, round, most) })
+        Some(if course.is_out_of_rounds {
+            t!(phrases.out_of_rounds, count = most)
+        } else {
+            t!(graph.round_of, round, most)
+        })
     };
-    let parts = [Some(facts.name.clone()).filter(|name| !name.eq_ignore_ascii_case(kind(facts.form))), Some(kind(facts.form).to_owned()), round()];
+    let parts = [
+        Some(facts.name.clone()).filter(|name| !name.eq_ignore_ascii_case(kind(facts.form))),
+        Some(kind(facts.form).to_owned()),
+        round(),
+    ];
     parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
 }
 
@@ -181,7 +197,9 @@ fn leaf(drawing: Drawing, path: Vec<usize>, facts: Memo<Facts>) -> AnyView {
         format!("graph-node {tone} {}", if facts.get().is_passed_over { "dim" } else { "" })
     };
     let inside = view! {
-        <b dir="auto">{move || Some(facts.get().name).filter(|name| !name.is_empty()).unwrap_or_else(|| t!(names.step).into())}</b>
+        <b dir="auto">
+            {move || Some(facts.get().name).filter(|name| !name.is_empty()).unwrap_or_else(|| t!(names.step).into())}
+        </b>
         <small>{about}</small>
         {drawing.chat.map(|_| view! { <span class="row">{state}</span> })}
     };

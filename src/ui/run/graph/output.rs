@@ -12,7 +12,9 @@ use crate::words::t;
 
 pub fn output_view(top: Memo<Node>, path: Vec<usize>) -> AnyView {
     let focus = Focus::get();
-    let node = Memo::new(move |_| top.with(|top| top.at(&path).map(|node| (node.name.clone(), node.runs.clone()))).unwrap_or_default());
+    let node = Memo::new(move |_| {
+        top.with(|top| top.at(&path).map(|node| (node.name.clone(), node.runs.clone()))).unwrap_or_default()
+    });
     let total = Memo::new(move |_| node.with(|(_, runs)| runs.len()));
     // `None` follows the latest.
     let picked = RwSignal::new(None::<usize>);
@@ -20,7 +22,14 @@ pub fn output_view(top: Memo<Node>, path: Vec<usize>) -> AnyView {
     let run = Memo::new(move |_| node.with(|(_, runs)| runs.get(place.get()).copied()));
     let step = move |icon, label: &'static str, by: isize| {
         let next = move || place.get().checked_add_signed(by).filter(|next| *next < total.get());
-        view! { <IconButton icon label disabled=Signal::derive(move || next().is_none()) on_click=move |_| picked.set(next()) /> }
+        view! {
+            <IconButton
+                icon
+                label
+                disabled=Signal::derive(move || next().is_none())
+                on_click=move |_| picked.set(next())
+            />
+        }
     };
     view! {
         <div class="graph-output" role="group" aria-label=t!(graph.output)>
@@ -31,7 +40,9 @@ pub fn output_view(top: Memo<Node>, path: Vec<usize>) -> AnyView {
                     {step(LuChevronLeft, t!(graph.earlier), -1)}
                     {step(LuChevronRight, t!(graph.later), 1)}
                 </Show>
-                <span class="end">{button("quiet", t!(graph.go_to_card), move || _ = run.get().map(|run| focus.go_to(run, None)))}</span>
+                <span class="end">
+                    {button("quiet", t!(graph.go_to_card), move || _ = run.get().map(|run| focus.go_to(run, None)))}
+                </span>
             </div>
             {move || run.get().map(|run| untrack(|| said(run)))}
         </div>
@@ -41,8 +52,12 @@ pub fn output_view(top: Memo<Node>, path: Vec<usize>) -> AnyView {
 
 fn said(run: RunId) -> AnyView {
     let chat = Chat::get();
-    let conclusion = Memo::new(move |_| chat.branch(run, |all| all.conclusion(run).or_else(|| all.conclusion(*all[run].children().last()?))));
-    let error = Memo::new(move |_| chat.run(run, |run| if let Status::Failed(error) = &run.status { Some(error.clone()) } else { None }));
+    let conclusion = Memo::new(move |_| {
+        chat.branch(run, |all| all.conclusion(run).or_else(|| all.conclusion(*all[run].children().last()?)))
+    });
+    let error = Memo::new(move |_| {
+        chat.run(run, |run| if let Status::Failed(error) = &run.status { Some(error.clone()) } else { None })
+    });
     view! {
         {move || match conclusion.get() {
             Some(part) => view! { <Said part /> }.into_any(),

@@ -1,6 +1,8 @@
 //! One thing that a run produced, in a list and opened.
 
-use icondata_lu::{LuBookOpen, LuBraces, LuTable, LuDownload, LuFile, LuFileText, LuImage, LuLink, LuLocateFixed, LuType};
+use icondata_lu::{
+    LuBookOpen, LuBraces, LuDownload, LuFile, LuFileText, LuImage, LuLink, LuLocateFixed, LuTable, LuType,
+};
 use leptos::prelude::*;
 
 use crate::agno::media::{MediaKind, MediaSource};

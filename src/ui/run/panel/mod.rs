@@ -70,12 +70,15 @@ pub fn Sheet() -> impl IntoView {
     let open = RwSignal::new(false);
     let chosen = RwSignal::new(PanelTab::Process);
     Effect::new(move || _ = focus.destination.get().map(|_| open.set(false)));
-    let label = move || {
-        let count = process_count(turn.get()?);
-        let has_cards = Memo::new(move |_| count.get() > 0);
-        Effect::new(move || chosen.set(if has_cards.get() { PanelTab::Process } else { PanelTab::Results }));
-        Some(move || if count.get() == 0 { t!(panel.details).into() } else { t!(panel.process_counted, cards = count.get()) })
-    };
+    let label =
+        move || {
+            let count = process_count(turn.get()?);
+            let has_cards = Memo::new(move |_| count.get() > 0);
+            Effect::new(move || chosen.set(if has_cards.get() { PanelTab::Process } else { PanelTab::Results }));
+            Some(move || {
+                if count.get() == 0 { t!(panel.details).into() } else { t!(panel.process_counted, cards = count.get()) }
+            })
+        };
     view! {
         <Show when=move || turn.get().is_some()>
             <button type="button" class="pill" aria-haspopup="dialog" on:click=move |_| open.set(true)>

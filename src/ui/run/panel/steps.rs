@@ -8,12 +8,12 @@ use crate::agno::source::Retrieval;
 use crate::model::views::{Row, RowKind};
 use crate::model::{PartId, PartKind, RunId, Status};
 use crate::state::{Chat, Focus};
-use crate::ui::run::content::excerpt::opening_words;
 use crate::ui::run::content::Said;
+use crate::ui::run::content::excerpt::opening_words;
 use crate::ui::run::process::RunName;
 use crate::ui::widgets::{Chevron, Folded, Icon, Look, Paged, StatusIcon, aria};
 use crate::words::dates::time_of_day;
-use crate::words::figures::{offset, whole_seconds};
+use crate::words::figures::{duration, offset, whole_seconds};
 use crate::words::t;
 
 #[component]
@@ -81,12 +81,21 @@ fn Step(top: RunId, first: Row, row: Memo<Option<Row>>) -> impl IntoView {
         ),
         RowKind::Retrieval(run, at) => (LuBookOpen, retrieval(chat.peek(|all| all[run].retrievals.get(at).cloned()))),
         RowKind::Tool(part) => {
+            let took = move || chat.part(part, |part| Some(duration(part.tool()?.seconds?)));
             let search = Memo::new(move |_| chat.run(run, |_| chat.peek(|all| all.retrieval_of(part).cloned())));
             let name = chat.peek(|all| all[part].tool().map(|tool| tool.name.clone()));
             (
                 LuWrench,
                 view! {
-                    {move || search.get().map_or_else(|| view! { <code>{name.clone()}</code> }.into_any(), |search| retrieval(Some(search)))}
+                    {move || {
+                        search
+                            .get()
+                            .map_or_else(
+                                || view! { <code>{name.clone()}</code> }.into_any(),
+                                |search| retrieval(Some(search)),
+                            )
+                    }}
+                    <small>{took}</small>
                     {by()}
                 }
                 .into_any(),
@@ -153,7 +162,11 @@ fn Step(top: RunId, first: Row, row: Memo<Option<Row>>) -> impl IntoView {
 
 fn retrieval(search: Option<Retrieval>) -> AnyView {
     let facts = search.map(|search| format!("{} · {}", t!(sources.passages, count = search.hits), search.query));
-    view! { <span>{t!(sources.retrieval)}</span> <small dir="auto">{facts}</small> }.into_any()
+    view! {
+        <span>{t!(sources.retrieval)}</span>
+        <small dir="auto">{facts}</small>
+    }
+    .into_any()
 }
 
 fn asking(chat: Chat, part: PartId) -> String {

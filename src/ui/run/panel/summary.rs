@@ -86,14 +86,17 @@ pub fn RunSummary(run: RunId) -> impl IntoView {
             return chat.run(run, |run| run.status.has_ended()).then(|| answer_line(run, part));
         }
         let words = opening_words(chat, part, 420);
-        Some(view! {
-            <h3>{if is_final { t!(panel.conclusion) } else { t!(panel.latest) }}</h3>
-            <button type="button" class="line" on:click=move |_| focus.go_to(run, Some(part))>
-                <span class="clamp conclusion" dir="auto">
-                    {words}
-                </span>
-            </button>
-        }.into_any())
+        Some(
+            view! {
+                <h3>{if is_final { t!(panel.conclusion) } else { t!(panel.latest) }}</h3>
+                <button type="button" class="line" on:click=move |_| focus.go_to(run, Some(part))>
+                    <span class="clamp conclusion" dir="auto">
+                        {words}
+                    </span>
+                </button>
+            }
+            .into_any(),
+        )
     };
     view! {
         <section class="box run-summary" aria-label=t!(panel.summary)>

@@ -50,7 +50,8 @@ pub fn WaterfallView(turn: TurnId) -> impl IntoView {
     let chart = Chart::new(turn, 4.into());
     let shown = Memo::new(move |_| chart.waterfall.with(|all| all.weightiest(FEW_BARS)));
     let total = Memo::new(move |_| chart.waterfall.with(|all| all.bars.len()));
-    let left_out = move || (total.get() > FEW_BARS).then(|| t!(timeline.longest_of, shown = FEW_BARS, total = total.get()));
+    let left_out =
+        move || (total.get() > FEW_BARS).then(|| t!(timeline.longest_of, shown = FEW_BARS, total = total.get()));
     view! {
         <div class="waterfall" role="group" aria-label=t!(panel.waterfall)>
             {axis_view(chart)}
@@ -58,7 +59,13 @@ pub fn WaterfallView(turn: TurnId) -> impl IntoView {
             {details(chart)}
             <div class="row">
                 <small>{left_out}</small>
-                <span class="end">{button("quiet", t!(timeline.full_width), move || focus.dialog.set(Some(RunDialog::Timeline(turn))))}</span>
+                <span class="end">
+                    {button(
+                        "quiet",
+                        t!(timeline.full_width),
+                        move || focus.dialog.set(Some(RunDialog::Timeline(turn))),
+                    )}
+                </span>
             </div>
         </div>
     }
@@ -82,10 +89,10 @@ pub fn timeline_dialog(turn: TurnId, on_close: Callback<()>) -> AnyView {
                     />
                 </label>
                 <div class="waterfall-scroller">
-                    <div style=("--zoom", move || zoom.get().to_string())>
-                        {axis_view(chart)}
-                        <Paged items=all page=PAGE item=move |work| row(chart, work) />
-                    </div>
+                    <div style=(
+                        "--zoom",
+                        move || zoom.get().to_string(),
+                    )>{axis_view(chart)} <Paged items=all page=PAGE item=move |work| row(chart, work) /></div>
                 </div>
                 {details(chart)}
             </div>
@@ -107,11 +114,17 @@ fn axis_view(chart: Chart) -> AnyView {
         };
         axis.ticks.iter().map(tick).collect_view()
     };
-    view! { <div class="axis" aria-hidden="true"><span class="track">{ticks}</span></div> }.into_any()
+    view! {
+        <div class="axis" aria-hidden="true">
+            <span class="track">{ticks}</span>
+        </div>
+    }
+    .into_any()
 }
 
 fn tone(kind: BarKind) -> &'static str {
     match kind {
+        BarKind::Start => "idle",
         BarKind::Model => "unread",
         BarKind::Tool => "agent",
         BarKind::Mcp => "mcp",
@@ -126,6 +139,7 @@ fn name(chat: Chat, directory: Directory, bar: &Bar) -> String {
         let run = &all[bar.run];
         let what = match bar.of {
             Work::ModelCall(_, at) => t!(timeline.model_call, number = at + 1),
+            Work::Start => t!(timeline.starting).into(),
             Work::Retrieval(..) => t!(sources.retrieval).into(),
             Work::Tool(part) => all[part].tool().map(|tool| tool.name.clone()).unwrap_or_default(),
             Work::Wait(_) => t!(panel.waiting_for_you).into(),
@@ -160,15 +174,22 @@ fn row(chart: Chart, work: Work) -> AnyView {
     view! {
         <button
             type="button"
-            class=move || format!("bar {} {}", tone(bar.get().kind), if bar.get().is_critical { "critical" } else { "" })
+            class=move || {
+                format!("bar {} {}", tone(bar.get().kind), if bar.get().is_critical { "critical" } else { "" })
+            }
             on:click=go
             on:pointerenter=move |_| chart.pointed.set(Some(work))
             on:focus=move |_| chart.pointed.set(Some(work))
         >
-            <span class="bar-name"><span class="cut">{head}</span><span>{tail}</span></span>
+            <span class="bar-name">
+                <span class="cut">{head}</span>
+                <span>{tail}</span>
+            </span>
             <small class="bar-time">{move || length(chart, &bar.get())}</small>
             <span class="hidden">{move || bar.get().is_critical.then_some(t!(timeline.critical_path))}</span>
-            <span class="track"><i style:left=move || place.get().0 style:width=move || place.get().1></i></span>
+            <span class="track">
+                <i style:left=move || place.get().0 style:width=move || place.get().1></i>
+            </span>
         </button>
     }
     .into_any()
@@ -180,16 +201,22 @@ fn details(chart: Chart) -> AnyView {
     let totals = move || {
         let (work, waited) = chart.waterfall.with(|all| all.totals(chart.now.get()));
         let work = duration(work / 1000.0);
-        if waited > 0.0 { t!(timeline.work_and_waiting, work, waiting = duration(waited / 1000.0)) } else { t!(timeline.work, work) }
+        if waited > 0.0 {
+            t!(timeline.work_and_waiting, work, waiting = duration(waited / 1000.0))
+        } else {
+            t!(timeline.work, work)
+        }
     };
     let pointed = move || {
-        let Some(bar) = chart.pointed.get().and_then(|work| chart.bar(work)) else { return t!(timeline.point_at_a_bar).to_owned() };
+        let Some(bar) = chart.pointed.get().and_then(|work| chart.bar(work)) else {
+            return t!(timeline.point_at_a_bar).to_owned();
+        };
         let (start, about) = chat.peek(|all| {
             let about = match bar.of {
                 Work::ModelCall(run, _) => all[run].model.clone(),
                 Work::Retrieval(run, at) => all[run].retrievals.get(at).map(|retrieval| retrieval.query.clone()),
                 Work::Tool(part) => all[part].tool().map(|tool| one_line(&tool.args)),
-                Work::Whole(_) | Work::Wait(_) => None,
+                Work::Start | Work::Whole(_) | Work::Wait(_) => None,
             };
             (all.root(chart.turn).span.start, about)
         });
@@ -208,7 +235,9 @@ fn details(chart: Chart) -> AnyView {
                 <span>{totals}</span>
                 <span class="end critical-key">{t!(timeline.critical_path)}</span>
             </small>
-            <p class="clamp" role="note">{pointed}</p>
+            <p class="clamp" role="note">
+                {pointed}
+            </p>
         </div>
     }
     .into_any()

@@ -99,6 +99,10 @@ pub fn RunCard(run: RunId, #[prop(optional)] step: Option<RunId>) -> impl IntoVi
     // A function has no steps to count.
     let has_foot = Memo::new(move |_| !holds_cards.get() && (!is_step || status.get() == Status::Running));
     let shows_summary = Memo::new(move |_| !holds_cards.get() && (!open.get() || tab.get() != Tab::Transcript));
+    let counts = move || match (t!(counts.steps, count = steps.get()), artifacts.with(Vec::len)) {
+        (steps, 0) => steps,
+        (steps, count) => format!("{steps} · {}", t!(counts.artifacts, count = count)),
+    };
     view! {
         <div
             class="card"
@@ -148,20 +152,7 @@ pub fn RunCard(run: RunId, #[prop(optional)] step: Option<RunId>) -> impl IntoVi
                     {move || match open.get() {
                         true => view! { <Badge run /> }.into_any(),
                         false if is_step => ().into_any(),
-                        false => {
-                            view! {
-                                <small>
-                                    {move || {
-                                        format!(
-                                            "{} · {}",
-                                            t!(counts.steps, count = steps.get()),
-                                            t!(counts.artifacts, count = artifacts.with(Vec::len)),
-                                        )
-                                    }}
-                                </small>
-                            }
-                                .into_any()
-                        }
+                        false => view! { <small>{counts}</small> }.into_any(),
                     }} <InnerErrors run /> {move || (open.get() && !is_step).then(|| view! { <InspectButton run /> })}
                     <CancelButton turn status />
                 </div>

@@ -29,7 +29,8 @@ impl Directory {
             session.get().load.track();
             Some(session.get().entity()).filter(|entity| entity.kind == Kind::Workflow)
         };
-        let detail = untrack(workflow).map(|_| app.read(workflow, |client, key| async move { client.get(&routes::entity(&key)).await }));
+        let detail = untrack(workflow)
+            .map(|_| app.read(workflow, |client, key| async move { client.get(&routes::entity(&key)).await }));
         provide_context(Self { app: Some(app), detail, ..Self::default() });
     }
 

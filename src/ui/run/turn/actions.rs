@@ -33,7 +33,11 @@ pub fn Footer(turn: TurnId, run: RunId) -> impl IntoView {
                         .peek(|all| !all.answer(run).is_empty())
                         .then(|| {
                             view! {
-                                {toggle(t!(data.raw), Signal::derive(move || focus.is_raw(turn)), move |is_on| focus.set_raw(turn, is_on))}
+                                {toggle(
+                                    t!(data.raw),
+                                    Signal::derive(move || focus.is_raw(turn)),
+                                    move |is_on| focus.set_raw(turn, is_on),
+                                )}
                                 <CopyButton label=t!(turn.copy_answer) text=move || chat.peek(|all| all.answer(run)) />
                             }
                         })} {compare_buttons(turn)}

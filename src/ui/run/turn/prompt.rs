@@ -15,9 +15,23 @@ pub fn Prompt(turn: TurnId) -> impl IntoView {
     let input = text.starts_with('{').then(|| JsonBuf::parse(&text)).flatten();
     let input = input.filter(|input| input.json().shape() == Shape::Object && !input.children().is_empty());
     let bubble = move || match input.clone().filter(|_| !focus.is_raw(turn)) {
-        Some(value) => view! { <div class="bubble"><FieldsView value /></div> }.into_any(),
+        Some(value) => view! {
+            <div class="bubble">
+                <FieldsView value />
+            </div>
+        }
+        .into_any(),
         None if text.is_empty() => ().into_any(),
-        None => view! { <p class="bubble" dir="auto">{text.clone()}</p> }.into_any(),
+        None => view! {
+            <p class="bubble" dir="auto">
+                {text.clone()}
+            </p>
+        }
+        .into_any(),
     };
-    view! { <div class="prompt">{attachments.into_iter().map(|media| view! { <MediaView media /> }).collect_view()} {bubble}</div> }
+    view! {
+        <div class="prompt">
+            {attachments.into_iter().map(|media| view! { <MediaView media /> }).collect_view()} {bubble}
+        </div>
+    }
 }

@@ -30,15 +30,16 @@ pub fn reports_view(reports: Memo<Vec<JsonBuf>>) -> AnyView {
     let has_any = Memo::new(move |_| !reports.with(Vec::is_empty));
     let open = RwSignal::new(false);
     let view = move || {
-        has_any.get().then(|| view! {
-            <div class="thinking reports">
-                <FoldHead open>
-                    {move || t!(counts.events, count = reports.with(Vec::len))}
-                    <Chevron />
-                    <small class="cut">{move || reports.with(|all| all.last().map(words))}</small>
-                </FoldHead>
-                <Folded open>{move || view! { <JsonTree value=JsonBuf::array(reports.get()) /> }}</Folded>
-            </div>
+        has_any.get().then(|| {
+            view! {
+                <div class="thinking reports">
+                    <FoldHead open>
+                        {move || t!(counts.events, count = reports.with(Vec::len))} <Chevron />
+                        <small class="cut">{move || reports.with(|all| all.last().map(words))}</small>
+                    </FoldHead>
+                    <Folded open>{move || view! { <JsonTree value=JsonBuf::array(reports.get()) /> }}</Folded>
+                </div>
+            }
         })
     };
     view.into_any()

@@ -24,7 +24,8 @@ pub fn Sources(run: RunId) -> impl IntoView {
         let total = sources.len();
         sources.truncate(if shows_all.get() { total } else { numbered.max(SHOWN_AT_FIRST) });
         let rest = total - sources.len();
-        let more = (rest > 0).then(|| button("quiet more-sources", t!(widgets.show_more_counted, rest), move || shows_all.set(true)));
+        let more = (rest > 0)
+            .then(|| button("quiet more-sources", t!(widgets.show_more_counted, rest), move || shows_all.set(true)));
         Some(view! {
             <section class="sources" aria-label=t!(sources.title)>
                 <small>{t!(sources.title)}</small>
@@ -37,15 +38,19 @@ pub fn Sources(run: RunId) -> impl IntoView {
 
 fn source((run, reference): (RunId, Reference)) -> AnyView {
     let Reference { title, url, page, excerpt, number, .. } = reference.clone();
-    let place = page.map(|page| t!(sources.page, page)).or_else(|| url.filter(|url| *url != title).map(|url| host_of(&url).to_owned()));
+    let place = page
+        .map(|page| t!(sources.page, page))
+        .or_else(|| url.filter(|url| *url != title).map(|url| host_of(&url).to_owned()));
     view! {
         <details data-source=number.map(|number| format!("{}-{number}", run.number()))>
             <summary class="row">
-                {number.map(|number| view! { <span class="tag team">{number}</span> })}
-                <b class="cut" dir="auto">{title}</b>
-                <small class="place">{place}</small>
-                <small class="cut opening" dir="auto">{excerpt.map(|text| text.chars().take(160).collect::<String>())}</small>
-                <span class="end"><Chevron /></span>
+                {number.map(|number| view! { <span class="tag team">{number}</span> })} <b class="cut" dir="auto">
+                    {title}
+                </b> <small class="place">{place}</small> <small class="cut opening" dir="auto">
+                    {excerpt.map(|text| text.chars().take(160).collect::<String>())}
+                </small> <span class="end">
+                    <Chevron />
+                </span>
             </summary>
             {source_details(reference)}
         </details>
@@ -55,12 +60,23 @@ fn source((run, reference): (RunId, Reference)) -> AnyView {
 
 pub fn source_details(Reference { url, excerpt, metadata, query, .. }: Reference) -> AnyView {
     let facts = query.map(|query| (t!(sources.query).to_owned(), query)).into_iter().chain(metadata);
-    let fact = |(name, value): (String, String)| view! { <dt>{name}</dt> <dd dir="auto">{value}</dd> };
+    let fact = |(name, value): (String, String)| {
+        view! {
+            <dt>{name}</dt>
+            <dd dir="auto">{value}</dd>
+        }
+    };
     view! {
         <div class="source-details">
             {url.map(|url| view! { <p class="markdown">{link_if_safe(url)}</p> })}
-            {excerpt.map(|text| view! { <blockquote><PlainText text /></blockquote> })}
-            <dl class="facts">{facts.map(fact).collect_view()}</dl>
+            {excerpt
+                .map(|text| {
+                    view! {
+                        <blockquote>
+                            <PlainText text />
+                        </blockquote>
+                    }
+                })} <dl class="facts">{facts.map(fact).collect_view()}</dl>
         </div>
     }
     .into_any()

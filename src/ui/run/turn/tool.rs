@@ -30,7 +30,8 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
         Memo::new(move |_| tool.with(|tool| tool.as_ref().map_or(Look::of_run(&Status::Interrupted), Look::of_tool)));
     let is_chore = tool.with_untracked(|tool| tool.as_ref().is_some_and(|tool| tool.is_chore));
     let args = read(|tool| Some(tool.args.clone()).filter(|_| !tool.is_chore));
-    let reports = Memo::new(move |_| tool.with(|tool| tool.as_ref().map(|tool| tool.reports.clone()).unwrap_or_default()));
+    let reports =
+        Memo::new(move |_| tool.with(|tool| tool.as_ref().map(|tool| tool.reports.clone()).unwrap_or_default()));
     let progress = read(|tool| tool.progress.clone().filter(|_| tool.state.is_open()));
     let result = read(|tool| tool.state.outcome().cloned());
     let seconds = move || tool.with(|tool| Some(duration(tool.as_ref()?.seconds?)));
@@ -77,7 +78,9 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
                     result
                         .get()
                         .map(|value| {
-                            view! { <Section title=t!(common.result) copy_label=t!(common.copy_result) value has_raw=true /> }
+                            view! {
+                                <Section title=t!(common.result) copy_label=t!(common.copy_result) value has_raw=true />
+                            }
                         })
                 }}
             </Folded>
@@ -86,7 +89,12 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
 }
 
 #[component]
-fn Section(title: &'static str, copy_label: &'static str, value: JsonBuf, #[prop(optional)] has_raw: bool) -> impl IntoView {
+fn Section(
+    title: &'static str,
+    copy_label: &'static str,
+    value: JsonBuf,
+    #[prop(optional)] has_raw: bool,
+) -> impl IntoView {
     let open = RwSignal::new(true);
     let is_raw = RwSignal::new(false);
     let value = StoredValue::new(value);

@@ -76,7 +76,8 @@ pub fn input_form(schema: Schema, session: SessionHandle, gate: Gate, send: Call
         untrack(|| value().map(|first| input_members(members.clone(), first, binding)))
     };
     let json = move || {
-        let shown = move || Some(text.get()).filter(|text| !text.is_empty()).or_else(|| Some(value()?.json().raw().to_owned()));
+        let shown =
+            move || Some(text.get()).filter(|text| !text.is_empty()).or_else(|| Some(value()?.json().raw().to_owned()));
         view! {
             <textarea
                 class="mono growing"
@@ -88,7 +89,12 @@ pub fn input_form(schema: Schema, session: SessionHandle, gate: Gate, send: Call
         }
     };
     view! {
-        <div class="input-form" class:is-message=is_message role="group" aria-label=if is_message { t!(inputs.input) } else { t!(common.factory_input) }>
+        <div
+            class="input-form"
+            class:is-message=is_message
+            role="group"
+            aria-label=if is_message { t!(inputs.input) } else { t!(common.factory_input) }
+        >
             <div class="row">
                 <small>{if is_message { t!(inputs.input) } else { t!(common.factory_input) }}</small>
                 <span class="end row">

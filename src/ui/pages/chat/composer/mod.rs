@@ -88,7 +88,8 @@ pub fn Composer(session: SessionHandle) -> impl IntoView {
         let schema = schema.get()?;
         FORM.get().map(|form| untrack(|| form(schema, session, gate, send)))
     };
-    let recorder = move || is_recording.get().then(|| RECORDER.get())?.map(|view| untrack(|| view(session, is_recording)));
+    let recorder =
+        move || is_recording.get().then(|| RECORDER.get())?.map(|view| untrack(|| view(session, is_recording)));
     let on_key = move |event: web_sys::KeyboardEvent| {
         let is_plain = !event.shift_key() && !event.is_composing() && event.key_code() != IME_KEY_CODE;
         // A touch keyboard has no Shift to break the line with.
@@ -125,7 +126,10 @@ pub fn Composer(session: SessionHandle) -> impl IntoView {
     let is_running = Memo::new(move |_| running.get().is_some());
     let is_unavailable = Memo::new(move |_| match running.get() {
         Some(turn) => chat.turn(turn, |turn| turn.link == Link::Stopping),
-        None => !session.get().can_send() || (text.with(|text| text.trim().is_empty()) && !matches!(schema.get(), Some(Schema::OfMessage(_)))),
+        None => {
+            !session.get().can_send()
+                || (text.with(|text| text.trim().is_empty()) && !matches!(schema.get(), Some(Schema::OfMessage(_))))
+        }
     });
     // One button for both, so that the focus stays. The second click of a double click must not stop the run.
     let act = move |event: web_sys::MouseEvent| match is_running.get() {
@@ -216,7 +220,9 @@ pub fn Composer(session: SessionHandle) -> impl IntoView {
                             type="button"
                             class="icon-button"
                             class:recording=is_recording
-                            aria-label=move || if is_recording.get() { t!(chat.stop_recording) } else { t!(chat.record) }
+                            aria-label=move || {
+                                if is_recording.get() { t!(chat.stop_recording) } else { t!(chat.record) }
+                            }
                             title=move || if is_recording.get() { t!(chat.stop_recording) } else { t!(chat.record) }
                             on:click=move |_| is_recording.set(!is_recording.get())
                         >
