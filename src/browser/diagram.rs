@@ -19,7 +19,7 @@ async function draw(block) {
   if (source.length > MAX_CHARACTERS) return;
   const { default: mermaid } = await import(new URL('vendor/mermaid/mermaid.js', import.meta.url));
   const holder = Object.assign(document.createElement('div'), { className: 'drawing', tabIndex: 0 });
-  for (const theme of ['neutral', 'dark']) holder.append(await picture(mermaid, source, theme, block.dataset.diagram));
+  for (const theme of ['default', 'dark']) holder.append(await picture(mermaid, source, theme, block.dataset.diagram));
   block.append(holder);
 }
 // One at a time, since the theme is a setting of the whole library.

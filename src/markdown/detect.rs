@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{render, terminal, to_html};
-use crate::json::{JsonBuf, from_python, quote_odd_numbers};
+use crate::json::{JsonBuf, from_python, quote_bare_values};
 use crate::rows::Rows;
 
 /// The start of a text tells its kind.
@@ -25,7 +25,7 @@ pub enum Content {
 pub fn as_json(text: &str) -> Option<JsonBuf> {
     let text = Some(text.trim()).filter(|text| text.starts_with(['{', '[', '(']))?;
     JsonBuf::parse(text).or_else(|| {
-        let text = quote_odd_numbers(text);
+        let text = quote_bare_values(text);
         JsonBuf::parse(&text).or_else(|| from_python(&text).filter(|_| text.contains([',', '{', '['])))
     })
 }
@@ -137,7 +137,7 @@ mod tests {
             [r#"{"a": NaN, "b": -Infinity, "c": "NaN", "d": true}"#, "{'a': nan, 'b': -inf, 'c': 'NaN', 'd': True}"]
         {
             let value = as_json(text).unwrap();
-            let odd: Vec<_> = value.json().fields().iter().filter_map(|(_, value)| value.odd_number()).collect();
+            let odd: Vec<_> = value.json().fields().iter().filter_map(|(_, value)| value.bare_value()).collect();
             assert!(odd == ["NaN", "-Infinity"] || odd == ["nan", "-inf"], "{odd:?}");
         }
     }

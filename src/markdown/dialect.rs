@@ -27,7 +27,7 @@ pub(super) struct Prepared<'a> {
 impl<'a> Prepared<'a> {
     pub fn of(source: &'a str) -> Self {
         let mut text = maskable(source);
-        for find in [inner_fences, bars_in_code, false_definitions] {
+        for find in [inner_fences, bars_in_code, false_definitions, false_quotes] {
             let places = find(&text);
             mask_each(&mut text, places);
         }
@@ -102,6 +102,17 @@ fn false_definitions(text: &str) -> Vec<usize> {
         !is_safe_link(target) && !is_footnote
     };
     text.match_indices("]:").map(|(at, _)| at).filter(is_false).collect()
+}
+
+/// A comparison, or Python's prompt, at the start of a line.
+fn false_quotes(text: &str) -> Vec<usize> {
+    let place = |(start, line): (usize, &str)| {
+        let content = line.trim_start_matches([' ', '-', '*']);
+        let after = content.strip_prefix('>')?;
+        let is_text = after.starts_with(|c: char| c == '=' || c.is_ascii_digit()) || after.starts_with(">> ");
+        is_text.then_some(start + line.len() - content.len())
+    };
+    lines(text).filter_map(place).collect()
 }
 
 /// Puts a blank line before each row that has no bar.

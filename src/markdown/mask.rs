@@ -3,15 +3,15 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-/// Each is stood for by the byte at its place after `FIRST_MASK`.
-const MASKED: &[u8] = b"*_\\|$`~<[]&\n\r";
-const FIRST_MASK: u8 = 0x0e;
+const MASKED: &[u8; 14] = b"*_\\|$`~<>[]&\n\r";
+/// The one that stands for each. None is a blank, a line end or an escape.
+const MASKS: &[u8; 14] = b"\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1c";
 /// Takes the place of a control character that would pass for a mask. Neither can be seen.
 const UNSEEN: &str = "\u{7f}";
 
 fn behind(mask: char) -> Option<char> {
-    let place = (mask as usize).checked_sub(FIRST_MASK.into())?;
-    MASKED.get(place).map(|byte| char::from(*byte))
+    let place = ('\u{e}'..' ').contains(&mask).then(|| MASKS.iter().position(|byte| char::from(*byte) == mask))??;
+    Some(MASKED[place].into())
 }
 
 /// A text that masks can be put on.
@@ -22,7 +22,7 @@ pub(super) fn maskable(source: &str) -> Cow<'_, str> {
 /// Masks the characters in `range` that the parser might take for syntax.
 pub(super) fn mask(text: &mut Cow<str>, range: Range<usize>) {
     let hide = |c: char| match MASKED.iter().position(|byte| char::from(*byte) == c) {
-        Some(place) => char::from(FIRST_MASK + place as u8),
+        Some(place) => MASKS[place].into(),
         None => c,
     };
     let hidden: String = text[range.clone()].chars().map(hide).collect();

@@ -161,7 +161,7 @@ fn is_word(word: &str) -> bool {
 }
 
 fn has_long_word(tex: &str) -> bool {
-    tex.split(' ').any(|word| word.len() >= 4 && is_word(word))
+    tex.split(' ').any(|word| word.len() >= 3 && is_word(word) && word.contains(char::is_lowercase))
 }
 
 /// As in `$$ or $$`.

@@ -4,6 +4,7 @@ mod addresses;
 mod citations;
 mod detect;
 mod dialect;
+mod diff;
 mod emphasis;
 mod fence;
 mod inert;
@@ -19,6 +20,7 @@ pub mod terminal;
 mod tidy;
 
 pub use detect::{Content, as_json, detect};
+pub use diff::coloured_diff;
 pub use fence::code_block;
 pub use inert::{escaped, fenced, inert};
 pub use inline::{host_of, is_safe_link};

@@ -231,6 +231,7 @@ impl<'a> Builder<'a> {
             }
             Tag::List(None) => block("ul"),
             Tag::List(Some(1)) => block("ol"),
+            Tag::List(Some(start @ 100..)) => block("ol").with("start", &start.to_string()).with("class", "far"),
             Tag::List(Some(start)) => block("ol").with("start", &start.to_string()),
             Tag::Item => item(&self.prepared.text[range]),
             Tag::FootnoteDefinition(label) => {

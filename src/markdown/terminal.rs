@@ -57,6 +57,21 @@ fn play(text: &str) -> Vec<(Style, String)> {
     screen.stretches
 }
 
+/// Sixteen colours, a cube of six by six by six, and greys.
+fn of_palette(index: u16) -> Option<u16> {
+    match index {
+        ..16 => Some(index % 8),
+        16..232 => nearest([(index - 16) / 36, (index - 16) / 6 % 6, (index - 16) % 6]),
+        _ => None,
+    }
+}
+
+/// Only the eight have a shade for each theme. Their numbers are bits for red, green and blue.
+fn nearest(levels: [u16; 3]) -> Option<u16> {
+    let brightest = levels.into_iter().max()?;
+    Some(levels.into_iter().rev().fold(0, |bits, level| 2 * bits + u16::from(level > brightest / 3)))
+}
+
 impl Screen {
     fn clear_line(&mut self) {
         while self.stretches.pop_if(|(_, text)| !text.contains('\n')).is_some() {}
@@ -99,12 +114,11 @@ impl Perform for Screen {
                 [22] => self.style.is_bold = false,
                 [code @ (30..=37 | 90..=97)] => self.style.colour = Some(code % 10),
                 [39] => self.style.colour = None,
-                // Of the larger palettes, only the first sixteen colours suit both themes.
                 [ground @ (38 | 48)] => {
-                    let is_indexed = codes.next() == Some(&[5]);
-                    let last = codes.nth(if is_indexed { 0 } else { 2 }).and_then(|code| code.first());
+                    let mut next = || codes.next().and_then(|code| code.first()).copied().unwrap_or(0);
+                    let colour = if next() == 5 { of_palette(next()) } else { nearest([next(), next(), next()]) };
                     if ground == 38 {
-                        self.style.colour = last.filter(|index| is_indexed && **index < 16).map(|index| index % 8);
+                        self.style.colour = colour;
                     }
                 }
                 _ => {}
@@ -121,7 +135,7 @@ mod tests {
     #[test]
     fn colours_stay_and_other_escapes_vanish() {
         let html = to_html(&[coloured("\x1b[1;31mFAILED\x1b[0m <b> \x1b[38;2;31;1;31mx")]);
-        assert!(html.contains("<span class=\"colour-1 bold\">FAILED</span><span class=\"\"> &lt;b&gt; x<"), "{html}");
+        assert!(html.contains("<span class=\"colour-1 bold\">FAILED</span><span class=\"\"> &lt;b&gt; </span><span class=\"colour-5\">x<"), "{html}");
         for (written, left) in [
             ("10%\r50%\r100%", "100%"),
             ("a\r\n\x1b[32m1\x1b[0m/2\r2/2\r\nb\r", "a\n2/2\nb"),

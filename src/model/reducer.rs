@@ -66,7 +66,11 @@ impl Conversation {
             EventKind::PostHookRan => self.run_notes(run).has_post_hook = true,
             EventKind::Followups(questions) => self.run_mut(run).followups = questions,
             EventKind::Tasks(tasks) => self.update_tasks(run, tasks),
-            EventKind::Step(step) => self.apply_step(run, step, now),
+            EventKind::Step(step) => {
+                // A step that blocks the server holds events back. Each was made within the second that it names.
+                let made = event.created_at.map_or(now, |second| now.min(second + 1000.0));
+                self.apply_step(run, step, made.max(self[run].span.start));
+            }
             EventKind::StepPaused { step_name, is_review: false } => self.pause_step(run, &step_name, now),
             EventKind::StepPaused { step_name, is_review: true } => self.pause_for_review(run, &step_name, now),
             EventKind::WorkflowAgentSaid(all) if self[run].status.has_ended() => {

@@ -6,6 +6,11 @@ use crate::agno::voice::{Sound, Spoken};
 impl Conversation {
     pub(super) fn speak(&mut self, run: RunId, Spoken { sound, transcript, is_whole }: Spoken, now: f64) {
         if !sound.bytes.is_empty() || !transcript.is_empty() {
+            // After a pause, the server counts what is said from the start again.
+            if self[run].voice.is_some_and(|part| self[part].span.end.is_some()) {
+                self.run_notes(run).voice = None;
+                self.run_notes(run).transcript_bytes = 0;
+            }
             self.add_sound(run, sound, is_whole, now);
         }
         let said = if is_whole { self[run].transcript_bytes } else { 0 };

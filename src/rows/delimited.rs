@@ -2,7 +2,7 @@
 
 use csv::{ReaderBuilder, Writer};
 
-use super::{Rows, number};
+use super::{Rows, plain_number};
 
 const DELIMITERS: [u8; 3] = *b"\t;,";
 const MAX_TITLE_BYTES: usize = 80;
@@ -56,6 +56,6 @@ pub(super) fn write(rows: &Rows, order: &[usize]) -> Vec<u8> {
 
 /// A spreadsheet would run a cell that starts like a formula.
 fn inert(cell: &str) -> String {
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && number(cell).is_none();
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && plain_number(cell).is_none();
     if is_formula { format!("'{cell}") } else { cell.to_owned() }
 }

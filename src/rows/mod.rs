@@ -14,7 +14,7 @@ use crate::json::{Json, Shape};
 const MAX_ROWS: usize = 500_000;
 const MAX_COLUMNS: usize = 200;
 /// They leave a column one of numbers.
-const BLANKS: [&str; 7] = ["", "null", "None", "NaN", "nan", "NA", "..."];
+const BLANKS: [&str; 9] = ["", "null", "None", "NaN", "nan", "NA", "N/A", "-", "..."];
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Rows {
@@ -61,7 +61,7 @@ impl Rows {
         for fields in records {
             for column in &columns {
                 match fields.iter().find(|(key, _)| key == column).map(|(_, value)| value) {
-                    Some(value) if let Some(number) = value.odd_number() => rows.push(number),
+                    Some(value) if let Some(number) = value.bare_value() => rows.push(number),
                     Some(value) if value.shape() == Shape::String => rows.push(&value.text()),
                     value => rows.push(value.map_or("", Json::raw)),
                 }
@@ -122,8 +122,23 @@ impl Rows {
     }
 }
 
-fn number(cell: &str) -> Option<f64> {
+fn plain_number(cell: &str) -> Option<f64> {
     cell.parse::<f64>().ok().filter(|number| number.is_finite())
+}
+
+/// Also a price, a percentage or a number in groups of three. One with a zero in front is a code.
+fn number(cell: &str) -> Option<f64> {
+    let figure = cell.trim_start_matches("Decimal('").trim_end_matches("')");
+    let (sign, figure) = figure.strip_prefix('-').map_or((1.0, figure), |figure| (-1.0, figure));
+    let figure = figure.trim_matches(['$', '€', '£', '¥', '%', ' ']);
+    if matches!(figure.as_bytes(), [b'0', b'0'..=b'9', ..]) {
+        return None;
+    }
+    let is_grouped =
+        || figure.split('.').next().is_some_and(|whole| whole.split(',').skip(1).all(|group| group.len() == 3));
+    plain_number(figure)
+        .or_else(|| plain_number(&figure.replace(',', "")).filter(|_| is_grouped()))
+        .map(|value| sign * value)
 }
 
 /// Long whole numbers, such as ids, can differ where a float does not.

@@ -14,6 +14,7 @@ use crate::agno::entity::EntityRef;
 use crate::agno::routes::SessionRef;
 use crate::agno::session::{SessionEntry, SessionReply};
 use crate::browser::clock;
+use crate::json::Fields;
 use crate::model::TurnId;
 use crate::runner::RunnerState;
 
@@ -164,6 +165,12 @@ impl Session {
 }
 
 pub(super) fn name_for(prompt: &str) -> String {
+    // What a form sent is told apart by its values.
+    let values = Fields::parse(prompt).map(|fields| {
+        let plain = fields.iter().filter(|(_, value)| !value.is_container()).map(|(_, value)| value.display());
+        plain.filter(|value| !value.is_empty()).collect::<Vec<_>>().join(" · ")
+    });
+    let prompt = values.as_deref().filter(|values| !values.is_empty()).unwrap_or(prompt);
     let words = prompt.split_whitespace().take(NAME_CHARS).collect::<Vec<_>>().join(" ");
     match words.char_indices().nth(NAME_CHARS) {
         Some((cut, _)) => format!("{}…", words[..cut].trim_end()),

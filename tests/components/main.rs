@@ -5,6 +5,7 @@
 mod cards;
 mod content;
 mod lists;
+mod results;
 mod stage;
 
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);

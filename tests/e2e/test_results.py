@@ -49,8 +49,8 @@ def test_a_diff_and_a_terminal_keep_their_signs_and_have_a_raw_view(app, gallery
     app.open(gallery, agent="analyst").chat(gallery.script({"calls": calls}, {"text": "So **2*3*4** is 24."}))
     for card in app.card("Tool verbatim").all():
         card.get_by_role("button").first.click()
-    expect(app.transcript.locator(".hljs-deletion")).to_have_text("- old")
-    expect(app.transcript.locator(".terminal")).to_have_text("100%\nFAILED")
+    expect(app.transcript.locator(".removed")).to_have_text("- old")
+    expect(app.transcript.locator(".terminal").last).to_have_text("100%\nFAILED")
     expect(app.transcript.locator(".colour-1")).to_have_text("FAILED")
     app.card("Tool verbatim").last.get_by_role("button", name="Raw").click()
     expect(app.transcript.locator(".raw")).to_have_text("10%␍100%\n␛[31mFAILED␛[0m")

@@ -36,6 +36,7 @@ def test_an_input_schema_is_a_form_on_every_turn(app, gallery):
     app.button("Form").click()
     form.get_by_label("city").press("Enter")
     app.shows("No script.")
+    expect(app.row("São Paulo · 3 · brisk")).to_be_visible()
     assert inputs_sent(app, gallery)[0].items() >= {"city": "São Paulo", "sights": ["Park", "007"]}.items()
 
     expect(form.get_by_label("city")).to_have_value("")
@@ -59,10 +60,12 @@ def test_a_workflow_and_a_factory_have_forms_too(app, gallery):
 
 
 def test_text_that_is_no_json_is_kept_and_not_sent_to_a_form(app, gallery):
-    expect(app.open(gallery, agent="concierge").page.get_by_label("city")).to_be_visible()
+    app.open(gallery, agent="concierge").page.get_by_label("city").fill("Oslo")
     app.send("Two nights in Rome")
     expect(app.page.get_by_role("alert")).to_contain_text("not a JSON object")
     expect(app.message).to_have_value("Two nights in Rome")
+    app.button("Use the form instead").click()
+    expect(app.message).to_have_value(re.compile('^{"city":"Oslo"'))
 
 
 def test_a_touch_screen_breaks_lines_and_has_large_targets_with_words(browser, site, gallery):

@@ -41,7 +41,7 @@ pkg/__init__.py¦if __name__ == "__main__"¦snake_case_name¦_private_var¦MAX_S
 C:\Users\me\.config¦\\nas\share\_docs¦D:\_work\*.txt¦.\_build¦%APPDATA%\#1¦C:\temp\¦C:\\escaped\\path¦~/a¦b~¦10~20¦
 $HOME and $PATH, or pay 5$¦$5¦$1,200.50¦US$3¦$5-$10¦20$¦${name}¦$(pwd)¦$HOME/$USER¦$$¦$?¦
 ^\d+\.\d*$¦[a-z]*[0-9]+¦.*foo.*¦^a$|^b$¦\(\d{3}\)¦example\.com¦foo\|bar¦[a-z](x|y)¦\s*\w+\s*¦^\[.*\]$¦arr[0](x)¦
-Vec<String>¦a<b>c¦<std::io>¦[INFO]: up¦R&D¦1 < 2 > 0"#;
+Vec<String>¦a<b>c¦<std::io>¦[INFO]: up¦R&D¦1 < 2 > 0¦>= 5¦>100ms¦\(foo\)"#;
 
 fn samples() -> Vec<&'static str> {
     SAMPLES.split('¦').map(str::trim_start).collect()

@@ -49,6 +49,22 @@ fn numbers_sort_by_value_and_blanks_come_last() {
 }
 
 #[test]
+fn prices_and_percentages_are_numbers_and_postcodes_are_not() {
+    let rows = Rows::of_text("zip;sum;rise\n02134;$1,200.50;5%\n10001;$900;N/A\n00501;-$50;100%").unwrap();
+    assert_eq!([0, 1, 2].map(|column| rows.is_numeric(column)), [false, true, true]);
+    assert_eq!(rows.order(Some(Sorting { column: 1, is_descending: false })), [2, 1, 0]);
+    assert_eq!(rows.order(Some(Sorting { column: 2, is_descending: false })), [0, 2, 1]);
+}
+
+#[test]
+fn rows_from_a_database_keep_their_dates_and_decimals() {
+    let printed = "[{'day': datetime.date(2027, 1, 8), 'sum': Decimal('1.50'), 'note': 'f(x)'}]";
+    let rows = Rows::of_json(runlane::markdown::as_json(printed).unwrap().json()).unwrap();
+    assert_eq!(grid(&rows), "day¦sum¦note\ndatetime.date(2027, 1, 8)¦Decimal('1.50')¦f(x)");
+    assert!(rows.is_numeric(1));
+}
+
+#[test]
 fn no_saved_cell_is_a_formula() {
     let json = Json::parse(r#"[{"=a": "=1+1", "b": -3.5}, {"=a": " @x", "b": "+1-2"}, {"=a": "a,\"b", "b": "-inf"}]"#);
     let csv = Rows::of_json(json.unwrap()).unwrap().to_csv(&[0, 1, 2]);

@@ -173,6 +173,14 @@ fn the_slowest_of_a_batch_is_critical_and_a_long_wait_is_drawn_short() {
     assert_eq!(waterfall.weightiest(2), [waterfall.bars[2].of, waterfall.bars[4].of]);
 }
 
+#[test]
+fn a_step_that_held_its_events_back_is_timed_by_their_stamps() {
+    let stamped = |second: u32| format!(r#"{{"step_id": "a", "created_at": {second}}}"#);
+    let played = timed(&[(7.5, "StepStarted", &stamped(1)), (7.5, "StepCompleted", &stamped(7))]);
+    let step = played.conversation[played.root()].children()[0];
+    assert_eq!(played.conversation.elapsed(step), runlane::model::views::Elapsed::WholeSeconds(5.5));
+}
+
 /// `name×runs`, with `~` before what was passed over.
 fn drawn(node: &Node) -> String {
     let all = |nodes: &[Node]| nodes.iter().map(drawn).collect::<Vec<_>>().join(" ");

@@ -3,8 +3,8 @@
 //! Digits and key order stay as they were sent, a large value costs nothing until it is opened,
 //! and a missing key or a value of the wrong type reads as empty instead of failing its neighbours.
 
+mod bare;
 mod buffer;
-mod odd_numbers;
 mod python;
 mod typed;
 
@@ -15,8 +15,8 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+pub use bare::quote_bare_values;
 pub use buffer::JsonBuf;
-pub use odd_numbers::quote_odd_numbers;
 pub use python::from_python;
 pub use typed::parse_as;
 

@@ -176,6 +176,14 @@ impl Input {
     }
 }
 
+/// `object` with its members in the order of `names`, and any others after them.
+pub fn in_order(object: Json, names: &[String]) -> JsonBuf {
+    let fields = object.fields();
+    let mut members: Vec<_> = fields.iter().collect();
+    members.sort_by_key(|(key, _)| names.iter().position(|name| name == key).unwrap_or(names.len()));
+    JsonBuf::object(members)
+}
+
 /// The server and the browser escape text differently.
 pub fn is_same(one: Json, other: Json) -> bool {
     one.shape() == other.shape() && one.display() == other.display()

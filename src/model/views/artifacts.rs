@@ -51,7 +51,7 @@ impl ArtifactKind {
         match self {
             Self::Json if value.json().shape() != Shape::String => ("json", value.json().raw().to_owned()),
             Self::Json | Self::Table if let Some(json) = as_json(&text) => {
-                ("json", if json.json().has_odd_numbers() { text } else { json.json().raw().to_owned() })
+                ("json", if json.json().has_bare_values() { text } else { json.json().raw().to_owned() })
             }
             Self::Markdown => ("md", text),
             _ => ("txt", text),

@@ -116,7 +116,10 @@ impl Conversation {
         match (run.metrics.seconds.filter(|_| run.waits.is_empty()), run.span.end) {
             _ if run.status == Status::Running => Elapsed::Since(start),
             (Some(seconds), _) => Elapsed::Seconds(seconds),
-            (None, Some(end)) if self[run.turn].coarse => Elapsed::WholeSeconds((end - start) / 1000.0),
+            // Steps have no figure, and their events can come in bursts.
+            (None, Some(end)) if self[run.turn].coarse || run.entity().is_none() => {
+                Elapsed::WholeSeconds((end - start) / 1000.0)
+            }
             (None, Some(end)) => Elapsed::Seconds((end - start) / 1000.0),
             (None, None) => Elapsed::Unknown,
         }

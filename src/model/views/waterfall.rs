@@ -101,7 +101,8 @@ impl Waterfall {
 
     /// Goes back from the last end, each time to what ended last before.
     fn mark_critical_path(&mut self, overlap: f64) {
-        let mut by_end: Vec<_> = self.bars.iter_mut().enumerate().collect();
+        let mut by_end: Vec<_> =
+            self.bars.iter_mut().enumerate().filter(|(_, bar)| bar.end() - bar.span.start >= 1.0).collect();
         by_end.sort_by(|(_, one), (_, other)| one.end().total_cmp(&other.end()));
         let mut next = None::<(usize, f64)>;
         for (place, bar) in by_end.into_iter().rev() {

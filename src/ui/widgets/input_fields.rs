@@ -4,10 +4,13 @@ use icondata_lu::{LuPlus, LuX};
 use leptos::prelude::*;
 
 use super::{Icon, IconButton, aria, button};
-use crate::agno::input::{Input, InputKind, is_same};
+use crate::agno::input::{Input, InputKind, in_order, is_same};
 use crate::browser::ids::uuid;
 use crate::json::{JsonBuf, Shape};
 use crate::words::t;
+
+/// A list's values, each with a key.
+type Items = Vec<(String, JsonBuf)>;
 
 /// How a field is tied to its form.
 #[derive(Clone, Copy)]
@@ -22,10 +25,12 @@ pub struct Binding {
 /// The members of an object, with no frame around them.
 pub fn input_members(members: Vec<Input>, first: JsonBuf, binding: Binding) -> AnyView {
     let object = StoredValue::new(first.clone());
+    let names = StoredValue::new(members.iter().map(|member| member.name.clone()).collect::<Vec<_>>());
     let field = |member: Input| {
         let own = member.clone();
         let on_change = Callback::new(move |value| {
-            object.set_value(own.set_in(object.get_value().json(), &value));
+            let changed = own.set_in(object.get_value().json(), &value);
+            object.set_value(names.with_value(|names| in_order(changed.json(), names)));
             binding.on_change.run(object.get_value());
         });
         let value = first.json().get(&member.name).into();
@@ -179,7 +184,7 @@ fn object(input: &Input, members: Vec<Input>, first: JsonBuf, binding: Binding) 
 
 fn list(name: &str, item: Input, first: &JsonBuf, binding: Binding) -> AnyView {
     let values = RwSignal::new(first.children().into_iter().map(|(_, value)| (uuid(), value)).collect::<Vec<_>>());
-    let change = move |change: &dyn Fn(&mut Vec<(String, JsonBuf)>)| {
+    let change = move |change: &dyn Fn(&mut Items)| {
         values.update(change);
         binding.on_change.run(JsonBuf::array(values.get_untracked().into_iter().map(|(_, value)| value)));
     };

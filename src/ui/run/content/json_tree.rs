@@ -44,7 +44,7 @@ fn node(key: Option<String>, value: JsonBuf, depth: usize) -> AnyView {
     let shown = match json.shape() {
         Shape::Array | Shape::Object if depth >= MAX_DEPTH => long(json.raw().to_owned()),
         Shape::Array | Shape::Object => return branch(label, &value, depth, false),
-        Shape::String if let Some(number) = json.odd_number() => leaf("json-number", number.to_owned()),
+        Shape::String if let Some(number) = json.bare_value() => leaf("json-number", number.to_owned()),
         Shape::String => {
             let text = json.text();
             match text.starts_with(['{', '[']).then(|| as_json(&text)) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::Markdown;
-use crate::markdown::{Content, code_block, render, terminal};
+use crate::markdown::{Content, code_block, coloured_diff, render, terminal};
 use crate::ui::widgets::aria;
 use crate::words::t;
 
@@ -51,7 +51,7 @@ pub(super) fn LongText(text: String, kind: Content) -> impl IntoView {
             _ if shown.len() > MAX_FORMATTED_BYTES => plain(shown),
             Content::Markdown => view! { <Markdown nodes=render(shown) /> }.into_any(),
             Content::Code => view! { <Markdown nodes=vec![code_block("", shown)] /> }.into_any(),
-            Content::Diff => view! { <Markdown nodes=vec![code_block("diff", shown)] /> }.into_any(),
+            Content::Diff => view! { <Markdown nodes=vec![coloured_diff(shown)] /> }.into_any(),
             Content::Terminal => view! { <Markdown nodes=vec![terminal::coloured(shown)] /> }.into_any(),
             _ => plain(shown),
         }

@@ -183,6 +183,10 @@ fn leaf(drawing: Drawing, path: Vec<usize>, facts: Memo<Facts>) -> AnyView {
         let worker = if form == Form::Step && !worker.is_empty() { worker } else { kind(form).to_owned() };
         if times > 1 { format!("{worker} · ×{times}") } else { worker }
     };
+    let title = move || {
+        let Facts { name, worker, .. } = facts.get();
+        [name, worker].into_iter().find(|name| !name.is_empty()).unwrap_or_else(|| t!(names.step).into())
+    };
     let run = Memo::new(move |_| facts.get().current);
     let state = move || match status.get() {
         Some(status) => view! {
@@ -197,9 +201,7 @@ fn leaf(drawing: Drawing, path: Vec<usize>, facts: Memo<Facts>) -> AnyView {
         format!("graph-node {tone} {}", if facts.get().is_passed_over { "dim" } else { "" })
     };
     let inside = view! {
-        <b dir="auto">
-            {move || Some(facts.get().name).filter(|name| !name.is_empty()).unwrap_or_else(|| t!(names.step).into())}
-        </b>
+        <b dir="auto">{title}</b>
         <small>{about}</small>
         {drawing.chat.map(|_| view! { <span class="row">{state}</span> })}
     };

@@ -7,7 +7,7 @@ use crate::model::{Status, TurnId};
 use crate::state::{Chat, Focus, RunDialog};
 use crate::ui::run::content::excerpt::one_line;
 use crate::ui::run::process::Directory;
-use crate::ui::widgets::{Dialog, Form, Paged, button, ticking_now};
+use crate::ui::widgets::{Dialog, Form, Paged, button, elapsed_text, ticking_now};
 use crate::words::figures::{duration, offset, plain_number};
 use crate::words::t;
 
@@ -150,6 +150,9 @@ fn name(chat: Chat, directory: Directory, bar: &Bar) -> String {
 }
 
 fn length(chart: Chart, bar: &Bar) -> String {
+    if let (Work::Whole(run), Some(_)) = (bar.of, bar.span.end) {
+        return elapsed_text(Chat::get().peek(|all| all.elapsed(run)));
+    }
     let end = bar.span.end.or_else(|| chart.now.get());
     end.map(|end| duration((end - bar.span.start) / 1000.0)).unwrap_or_default()
 }
@@ -160,7 +163,12 @@ fn row(chart: Chart, work: Work) -> AnyView {
     let directory = Directory::get();
     let Some(first) = untrack(|| chart.bar(work)) else { return ().into_any() };
     let bar = Memo::new(move |_| chart.bar(work).unwrap_or(first));
-    let mut head = untrack(|| name(chat, directory, &first));
+    let whole_name = untrack(|| name(chat, directory, &first));
+    let mut head = whole_name.clone();
+    let label = move || {
+        let critical = bar.get().is_critical.then_some(t!(timeline.critical_path));
+        format!("{whole_name} {} {}", length(chart, &bar.get()), critical.unwrap_or_default())
+    };
     let tail = head.split_off(head.char_indices().nth_back(TAIL_CHARS).map_or(0, |(at, _)| at));
     let place = Memo::new(move |_| {
         let span = bar.get().span;
@@ -177,6 +185,7 @@ fn row(chart: Chart, work: Work) -> AnyView {
             class=move || {
                 format!("bar {} {}", tone(bar.get().kind), if bar.get().is_critical { "critical" } else { "" })
             }
+            aria-label=label
             on:click=go
             on:pointerenter=move |_| chart.pointed.set(Some(work))
             on:focus=move |_| chart.pointed.set(Some(work))
@@ -186,7 +195,7 @@ fn row(chart: Chart, work: Work) -> AnyView {
                 <span>{tail}</span>
             </span>
             <small class="bar-time">{move || length(chart, &bar.get())}</small>
-            <span class="hidden">{move || bar.get().is_critical.then_some(t!(timeline.critical_path))}</span>
+
             <span class="track">
                 <i style:left=move || place.get().0 style:width=move || place.get().1></i>
             </span>

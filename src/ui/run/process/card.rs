@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::frame::{CancelButton, CardHead, InnerErrors};
 use super::nested::{NestedLane, NestedParts};
 use super::{Directory, RunFace, TaskList};
+use crate::agno::step::StepKind;
 use crate::model::views::RowKind;
 use crate::model::{PartKind, RunId, Source, Status};
 use crate::state::{Chat, Focus, Scope};
@@ -53,7 +54,8 @@ pub fn RunCard(run: RunId, #[prop(optional)] step: Option<RunId>) -> impl IntoVi
             Source::Step(kind) => kind.word(),
         })
     });
-    let step_name = step.map(|step| chat.peek(|all| all[step].name.clone()));
+    let step_name =
+        step.map(|step| chat.peek(|all| all[step].name.clone())).filter(|name| name != StepKind::Step.name());
     let has_step = step_name.is_some();
     let title = move || step_name.clone().unwrap_or_else(|| name.get());
     let subtitle = move || if has_step { name.get() } else { source.get().to_owned() };

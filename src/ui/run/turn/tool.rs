@@ -29,7 +29,7 @@ pub fn ToolCard(part: PartId, #[prop(optional)] caller: Option<AnyView>) -> impl
     let look =
         Memo::new(move |_| tool.with(|tool| tool.as_ref().map_or(Look::of_run(&Status::Interrupted), Look::of_tool)));
     let is_chore = tool.with_untracked(|tool| tool.as_ref().is_some_and(|tool| tool.is_chore));
-    let args = read(|tool| Some(tool.args.clone()).filter(|_| !tool.is_chore));
+    let args = read(|tool| (!tool.is_chore).then(|| tool.args.clone()));
     let reports =
         Memo::new(move |_| tool.with(|tool| tool.as_ref().map(|tool| tool.reports.clone()).unwrap_or_default()));
     let progress = read(|tool| tool.progress.clone().filter(|_| tool.state.is_open()));

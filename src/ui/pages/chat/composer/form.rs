@@ -43,15 +43,19 @@ pub fn input_form(schema: Schema, session: SessionHandle, gate: Gate, send: Call
     };
     let is_json = RwSignal::new(false);
     let is_checked = RwSignal::new(false);
+    // Text that is no object leaves the fields as they were.
+    let last_object = Memo::new(move |last: Option<&JsonBuf>| {
+        value().or_else(|| last.cloned()).unwrap_or_else(|| input.with_value(Input::initial))
+    });
     // The fields are drawn again when the draft changes by any other way than through them.
-    let written = StoredValue::new(None::<String>);
+    let written = StoredValue::new(None::<JsonBuf>);
     let edition = Memo::new(move |edition: Option<&u32>| {
-        let is_own = written.get_value() == Some(text.get());
+        let is_own = written.get_value() == Some(last_object.get());
         written.set_value(None);
         edition.map_or(0, |edition| if is_own { *edition } else { edition + 1 })
     });
     let on_change = Callback::new(move |value: JsonBuf| {
-        written.set_value(Some(value.json().raw().to_owned()));
+        written.set_value(Some(value.clone()));
         set_text(value.json().raw().to_owned());
     });
     gate.set_value(Some(Callback::new(move |()| {
@@ -73,7 +77,7 @@ pub fn input_form(schema: Schema, session: SessionHandle, gate: Gate, send: Call
     let is_object = Memo::new(move |_| value().is_some());
     let fields = move || {
         edition.track();
-        untrack(|| value().map(|first| input_members(members.clone(), first, binding)))
+        untrack(|| input_members(members.clone(), last_object.get(), binding))
     };
     let json = move || {
         let shown =
@@ -102,13 +106,13 @@ pub fn input_form(schema: Schema, session: SessionHandle, gate: Gate, send: Call
                     {toggle("JSON", is_json.into(), move |_| is_json.set(true))}
                 </span>
             </div>
-            {move || if is_json.get() { json().into_any() } else { fields.clone().into_any() }}
             <Show when=move || !is_object.get()>
                 <p class="row wrap" class:mistake=is_checked role=move || is_checked.get().then_some("alert")>
                     <small>{t!(inputs.not_an_object)}</small>
-                    {button("quiet", t!(inputs.start_again), move || set_text(String::new()))}
+                    {button("quiet", t!(inputs.use_the_form), move || on_change.run(last_object.get()))}
                 </p>
             </Show>
+            {move || if is_json.get() { json().into_any() } else { fields.clone().into_any() }}
         </div>
     }
     .into_any()
