@@ -9,7 +9,7 @@ import struct
 import sys
 from dataclasses import dataclass
 from datetime import date
-from enum import Enum
+from typing import Literal
 
 import lab
 from agno.agent import Agent
@@ -37,7 +37,7 @@ TONE_PIECES = [TONE[:16_000], TONE[16_000:32_002], TONE[32_002:]]
 PAGE = """<h1 style="color: rgb(0, 0, 200)">Quarterly report</h1><a href="https://other.example/?a">More</a>
 <img src="https://other.example/pixel.png"><script>document.body.append("It ran")</script>
 <meta http-equiv="refresh" content="0; url=https://other.example/">"""
-DRAWING = """<svg xmlns="http://www.w3.org/2000/svg" width="120" height="60"><circle cx="30" cy="30" r="24" fill="teal"/>
+DRAWING = """<svg xmlns="http://www.w3.org/2000/svg" width="120" height="60"><circle cx="30" cy="30" r="24" fill="red"/>
 <image href="https://other.example/pixel.png"/><script>fetch("https://other.example/")</script></svg>"""
 
 
@@ -120,11 +120,6 @@ def handbook(query, **_):
     ]
 
 
-class Pace(Enum):
-    calm = "calm"
-    brisk = "brisk"
-
-
 class Traveller(BaseModel):
     name: str
     age: int | None = Field(None, ge=0)
@@ -133,7 +128,8 @@ class Traveller(BaseModel):
 class Booking(BaseModel):
     city: str = Field(description="Where to go")
     nights: int = Field(2, ge=1, le=14)
-    pace: Pace
+    # Agno cannot store a run whose input holds an Enum.
+    pace: Literal["calm", "brisk"]
     start: date | None = None
     sights: list[str] = []
     lead: Traveller

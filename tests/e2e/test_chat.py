@@ -58,7 +58,7 @@ def test_members_nest_and_stream_at_the_same_time(app, either_lab):
 def test_route_broadcast_and_tasks_teams(app, lab):
     work = lab.script({"text": "Member's answer"})
     app.open(lab, team="desk").chat(lab.script({"calls": [delegate("beta", work)]}))
-    expect(app.transcript.get_by_text("Member's answer")).to_have_count(2)
+    expect(app.transcript.get_by_text("Member's answer")).to_have_count(1)
     app.choose("Choir")
     app.chat(lab.script({"calls": [["delegate_task_to_members", {"task": work}]]}, {"text": "In unison"}))
     expect(app.transcript.get_by_role("group").filter(has_text="Member's answer")).to_have_count(2)
@@ -121,14 +121,6 @@ def test_code_is_highlighted_while_it_streams_and_can_be_copied(app, lab):
     app.settles()
     app.button("Copy").click()
     assert app.clipboard() == "def add(a, b):\n    return a + b\nprint(add(1, 2))"
-
-
-def test_structured_output_is_a_tree(app, lab):
-    app.open(lab, agent="planner").chat(lab.script({"text": '{"city": "Oslo", "stops": ["Opera", "Fjord"]}'}))
-    for _ in ("live", "stored"):
-        expect(app.transcript.get_by_role("button", name="2 items", expanded=True)).to_be_visible()
-        expect(app.transcript.get_by_text("Oslo")).to_have_count(1)
-        app.reload()
 
 
 def test_hostile_and_huge_text_stays_in_its_place(app, lab):

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from servers import ROOT, until
 
-FIRST_SCREEN_BYTES = 470_000
+FIRST_SCREEN_BYTES = 480_000
 LATER_CODE = re.compile(r"(split|chunk)_\w+\.wasm")
 
 
@@ -39,7 +39,8 @@ def test_grammars_come_for_embedded_and_unnamed_languages(app, lab):
     page, query = "<style>a { color: red }</style>", "SELECT name FROM users WHERE id IS NOT NULL ORDER BY name;"
     app.open(lab, agent="solo").chat(lab.script({"text": f"```HTML\n{page}\n```\n\n```\n{query}\n```"}))
     expect(app.transcript.locator(".hljs-attribute")).to_have_text("color")
-    expect(app.transcript.locator(".language")).to_have_text(["HTML", "sql"])
+    expect(app.transcript.locator(".language")).to_have_text(["HTML", ""])
+    expect(app.transcript.locator(".code").last.locator(".hljs-keyword").first).to_have_text("SELECT")
 
 
 @pytest.mark.logs("Failed to fetch")

@@ -162,7 +162,7 @@ def test_plain_agentos_is_read_only_for_code_and_a_run_goes_on_meanwhile(app, la
     app.shows("Before")
     go(app, "Agents")
     press(listing(app, "Flow"), "Details")
-    expect(app.dialog()).to_contain_text(re.compile("Draft · Drafter.*only that code can change it", re.S))
+    expect(app.dialog()).to_contain_text(re.compile("Draft.*Drafter.*only that code can change it", re.S))
     app.page.keyboard.press("Escape")
     go(app, "MCP")
     expect(app.page.get_by_role("main")).to_contain_text("runlane.mount(agent_os, manage=True)")

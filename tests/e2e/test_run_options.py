@@ -41,10 +41,9 @@ def test_a_new_tab_asks_for_the_dependencies_that_a_paused_run_had(new_tab, lab)
     assert not lab.effects(order)
 
 
-def test_a_factorys_template_is_its_input(app, lab):
-    app.open(lab, agent="factory").button("Start from a template").click()
+def test_a_factorys_form_is_its_input(app, lab):
+    app.open(lab, agent="factory").page.get_by_label("city", exact=True).fill("Oslo")
     expect(app.message).to_have_value("")
-    app.page.get_by_label("Factory input").fill('{"city": "Oslo"}')
     prompt = app.chat(lab.script({"text": "Planned"}))
     assert "Plan for Oslo" in lab.requests(prompt)[0]["messages"][0]["text"]
 
@@ -78,8 +77,3 @@ def test_run_options_are_checked_and_reach_the_run(app, lab):
     app.page.get_by_label("Session state").fill('{"plan": "pro"}')
     app.chat(prompt)
     assert lab.effects(user) == [f"{user} pro {{'region': 'eu'}} []"]
-
-
-def test_an_input_schema_gives_a_template(app, lab):
-    app.open(lab, agent="typed").button("Start from a template").click()
-    expect(app.message).to_have_value('{"city":"","stops":[]}')

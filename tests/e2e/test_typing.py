@@ -5,11 +5,12 @@ import re
 
 from conftest import App
 from playwright.sync_api import expect
+from servers import until
 
 
 def inputs_sent(app, server):
     app.settles()
-    return [json.loads(row["run_input"]) for row in server.runs(app.session_id())]
+    return [json.loads(row["run_input"]) for row in until(lambda: server.runs(app.session_id()))]
 
 
 def test_an_input_schema_is_a_form_on_every_turn(app, gallery):
@@ -60,9 +61,9 @@ def test_a_workflow_and_a_factory_have_forms_too(app, gallery):
 
 
 def test_text_that_is_no_json_is_kept_and_not_sent_to_a_form(app, gallery):
-    app.open(gallery, agent="concierge").page.get_by_label("city").fill("Oslo")
+    app.open(gallery, agent="concierge").page.get_by_label("city", exact=True).fill("Oslo")
     app.send("Two nights in Rome")
-    expect(app.page.get_by_role("alert")).to_contain_text("not a JSON object")
+    expect(app.page.get_by_role("alert").first).to_contain_text("not a JSON object")
     expect(app.message).to_have_value("Two nights in Rome")
     app.button("Use the form instead").click()
     expect(app.message).to_have_value(re.compile('^{"city":"Oslo"'))

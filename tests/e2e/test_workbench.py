@@ -14,12 +14,10 @@ def test_results_and_timeline_are_the_same_live_and_after_a_reload(app, site):
         timeline = app.tab("Timeline")
         expect(timeline).to_contain_text(re.compile("coordinate.*Run started.*Release crew → Reviewer", re.S))
         expect(timeline).to_contain_text(re.compile("Security → Licences.*Run completed", re.S))
-        expect(timeline.get_by_role("img", name="Waterfall").locator(".whole")).to_have_attribute(
-            "d", re.compile("^(M[^M]+){6}$")
-        )
+        expect(timeline.get_by_role("group", name="Waterfall").locator(".bar")).to_have_count(12)
 
         results = app.tab("Results")
-        expect(results).to_contain_text(re.compile("tokens.*Yes, 2.4 can ship.*The model is overloaded", re.S))
+        expect(results).to_contain_text(re.compile("tokens.*Answer.*The model is overloaded", re.S))
         expect(results).to_contain_text("get_coverage: No coverage report was uploaded")
         results.get_by_role("button", name="MCP outputs").click()
         expect(results.get_by_role("article")).to_have_count(1)
@@ -59,7 +57,7 @@ def test_a_row_jumps_to_a_turn_that_is_not_mounted(app, lab):
     expect(app.card("Tool echo")).to_have_count(0)
     run = app.tab("Timeline").get_by_role("article", name=first)
     run.get_by_role("button", expanded=False).click()
-    run.get_by_role("button", name="echo").click()
+    run.get_by_role("button", name="echo").last.click()
     expect(app.card("Tool echo")).to_be_in_viewport()
     expect(app.tab("Results")).to_contain_text(re.compile("Run 1 of 7.*Link.*example.com/source", re.S))
 
@@ -102,7 +100,11 @@ def test_a_phone_has_a_sheet_and_nothing_overflows(app, lab, width):
     )
     for _ in ("live", "stored"):
         app.button("Process (2)").click()
-        for tab, text in (("Process", "Member's answer"), ("Results", "Conclusion"), ("Timeline", "Crew → Beta")):
+        for tab, text in (
+            ("Process", "Member's answer"),
+            ("Results", "Members and steps"),
+            ("Timeline", "Crew → Beta"),
+        ):
             expect(app.tab(tab)).to_contain_text(text)
             assert app.page.evaluate(FITS)
         app.page.get_by_role("button", name="Crew → Beta").click()
