@@ -96,12 +96,12 @@ fn bars_in_code(text: &str) -> Vec<usize> {
 
 /// A line such as `[INFO]: started` would vanish as the definition of a link.
 fn false_definitions(text: &str) -> Vec<usize> {
-    let is_false = |at: &usize| {
-        let target = text[at + 2..].trim_start_matches([' ', '\t', '<']);
-        let is_footnote = text[..*at].rsplit(['[', '\n']).next().is_some_and(|label| label.starts_with('^'));
-        !is_safe_link(target) && !is_footnote
+    let place = |(start, line): (usize, &str)| {
+        let (label, target) = line.split_once("]:")?;
+        let is_footnote = label.rsplit('[').next()?.starts_with('^');
+        (!is_footnote && !is_safe_link(target.trim_start_matches([' ', '\t', '<']))).then_some(start + label.len())
     };
-    text.match_indices("]:").map(|(at, _)| at).filter(is_false).collect()
+    lines(text).filter_map(place).collect()
 }
 
 /// A comparison, or Python's prompt, at the start of a line.

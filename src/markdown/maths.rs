@@ -13,6 +13,8 @@ use super::render::OPTIONS;
 /// An end that is further away is not looked for.
 const MAX_INLINE_BYTES: usize = 1_000;
 const MAX_BLOCK_BYTES: usize = 10_000;
+/// Each is a search of that many bytes, so a text of nothing else would take long.
+const MAX_UNCLOSED_BLOCKS: usize = 16;
 const ENVIRONMENTS: [&str; 11] =
     ["align", "equation", "gather", "multline", "cases", "matrix", "array", "split", "eqnarray", "CD", "dcases"];
 
@@ -28,8 +30,11 @@ enum Found {
         tex: Range<usize>,
         is_display: bool,
     },
-    /// A block that may yet be closed.
-    Open,
+    /// The start of display maths that may go on for several lines. Its TeX starts at `from`.
+    Block {
+        from: usize,
+        closer: String,
+    },
 }
 
 #[derive(Default)]
@@ -46,24 +51,44 @@ pub(super) fn set_aside(text: &mut Cow<str>) -> Maths {
         return maths;
     }
     for prose in outside_code(text) {
-        let mut at = prose.start;
-        while let Some(start) = text.get(at..prose.end).and_then(|rest| rest.find(['$', '\\'])).map(|found| at + found)
-        {
-            let rest = &text[start..prose.end];
-            at = start
-                + if rest.starts_with("$$") || rest.starts_with("\\$") || rest.starts_with("\\\\") { 2 } else { 1 };
-            match find(&text[..start], rest) {
-                Some(Found::Formula { length, tex, is_display }) => {
-                    at = start + length;
-                    maths.formulas.push(Formula { range: start..at, node: formula(&unquoted(&rest[tex]), is_display) });
-                }
-                Some(Found::Open) => maths.is_open |= !has_blank_line(&text[start..]),
-                None => {}
-            }
-        }
+        maths.find_in(text, prose);
     }
     maths.formulas.iter().for_each(|formula| mask(text, formula.range.clone()));
     maths
+}
+
+impl Maths {
+    fn find_in(&mut self, text: &str, prose: Range<usize>) {
+        let mut at = prose.start;
+        let mut line_end = 0;
+        let mut unclosed_blocks = 0;
+        while let Some(found) = text.get(at..prose.end).and_then(|rest| rest.find(['$', '\\'])) {
+            let start = at + found;
+            let rest = &text[start..prose.end];
+            if line_end <= start {
+                line_end = start + rest.find(['\n', '\r']).unwrap_or(rest.len());
+            }
+            let line = &rest[..rest.floor_char_boundary(MAX_INLINE_BYTES.min(line_end - start))];
+            // A row of dollars is one sign, and so is an escaped dollar or backslash.
+            let dollars = rest.len() - rest.trim_start_matches('$').len();
+            at = start + if rest.starts_with("\\$") || rest.starts_with("\\\\") { 2 } else { dollars.max(1) };
+            let found = match find(&text[..start], line) {
+                Some(Found::Block { from, closer }) if unclosed_blocks < MAX_UNCLOSED_BLOCKS => {
+                    let found = block(rest, from, &closer);
+                    if found.is_none() {
+                        unclosed_blocks += 1;
+                        self.is_open |= !has_blank_line(&text[start..]);
+                    }
+                    found
+                }
+                found => found,
+            };
+            if let Some(Found::Formula { length, tex, is_display }) = found {
+                at = start + length;
+                self.formulas.push(Formula { range: start..at, node: formula(&unquoted(&rest[tex]), is_display) });
+            }
+        }
+    }
 }
 
 fn has_blank_line(text: &str) -> bool {
@@ -83,16 +108,15 @@ fn outside_code(text: &str) -> Vec<Range<usize>> {
     stretches
 }
 
-/// `rest` starts with a dollar or a backslash.
-fn find(before: &str, rest: &str) -> Option<Found> {
-    let line = rest[..rest.floor_char_boundary(MAX_INLINE_BYTES)].split(['\n', '\r']).next()?;
+/// `line` starts with a dollar or a backslash.
+fn find(before: &str, line: &str) -> Option<Found> {
     let starts_line =
         || before.chars().rev().take(40).find(|c| !" \t>".contains(*c)).is_none_or(|c| "\n\r".contains(c));
     let starts_word =
         before.chars().next_back().is_none_or(|c| is_cjk(c) || !(c.is_alphanumeric() || ")]}$\\.?+^/".contains(c)));
     if let Some(name) = line.strip_prefix("\\begin{").and_then(|after| Some(after.split_once('}')?.0)) {
         let is_maths = ENVIRONMENTS.iter().any(|known| name.contains(known));
-        return block(rest, 0, &format!("\\end{{{name}}}"), true).filter(|_| is_maths);
+        return is_maths.then(|| Found::Block { from: 0, closer: format!("\\end{{{name}}}") });
     }
     let (closer, is_display) = match line.as_bytes() {
         [b'$', b'$', b'$', ..] => return None,
@@ -106,13 +130,19 @@ fn find(before: &str, rest: &str) -> Option<Found> {
     let end = inside.match_indices(closer).map(|(at, _)| at).find(|at| closer != "$" || !inside[..*at].ends_with('\\'));
     let Some(end) = end else {
         let is_block = is_display && (starts_line() || (closer == "\\]" && inside.trim().is_empty()));
-        return is_block.then(|| block(rest, closer.len(), closer, false))?;
+        return is_block.then(|| Found::Block { from: closer.len(), closer: closer.into() });
     };
     let tex = &inside[..end];
     let after = &inside[end + closer.len()..];
     let is_maths = match closer {
         "$" => is_between_dollars(tex) && !after.starts_with(|c: char| c.is_ascii_alphanumeric() || "{(_$".contains(c)),
-        "$$" => !before.ends_with('$') && !after.starts_with('$') && !is_prose(tex) && !has_word_between_blanks(tex),
+        "$$" => {
+            !before.ends_with('$')
+                && !after.starts_with('$')
+                && !is_prose(tex)
+                && !has_word_between_blanks(tex)
+                && !tex.starts_with([',', '.'])
+        }
         "\\)" => !is_prose(tex) && !is_pattern(tex) && (has_signs(tex) || !has_long_word(tex)),
         _ => {
             starts_word
@@ -125,17 +155,12 @@ fn find(before: &str, rest: &str) -> Option<Found> {
     is_maths.then_some(Found::Formula { length: tex.end + closer.len(), tex, is_display })
 }
 
-/// Display maths of several lines, which a blank one ends.
-fn block(rest: &str, from: usize, closer: &str, keeps_closer: bool) -> Option<Found> {
-    let near = &rest[..rest.floor_char_boundary(MAX_BLOCK_BYTES)];
-    let length: usize = near.split_inclusive('\n').take_while(|line| !line.trim().is_empty()).map(str::len).sum();
-    match near[from..length].find(closer) {
-        Some(end) => {
-            let length = from + end + closer.len();
-            Some(Found::Formula { length, tex: from..if keeps_closer { length } else { from + end }, is_display: true })
-        }
-        None => (length == rest.len()).then_some(Found::Open),
-    }
+/// A blank line ends the search. An environment's first and last commands are part of its TeX.
+fn block(rest: &str, from: usize, closer: &str) -> Option<Found> {
+    let end = from + rest[from..rest.floor_char_boundary(MAX_BLOCK_BYTES)].find(closer)?;
+    let length = end + closer.len();
+    let tex = from..if from == 0 { length } else { end };
+    (!has_blank_line(&rest[..length])).then_some(Found::Formula { length, tex, is_display: true })
 }
 
 fn is_between_dollars(tex: &str) -> bool {

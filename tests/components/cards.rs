@@ -42,8 +42,8 @@ async fn growing_text_keeps_the_nodes_that_it_has() {
     let frozen = turn.stage.find(".markdown p").await;
     let open = turn.stage.find(".markdown p + p").await;
     let open_text = open.first_child().unwrap();
-    turn.send("RunContent", r#"{"content": "ond <b>block</b>.\n\nThird"}"#);
-    turn.stage.shows("Second <b>block</b>.Third").await;
+    turn.send("RunContent", r#"{"content": "ond <p>block</p>.\n\nThird"}"#);
+    turn.stage.shows("Second <p>block</p>.Third").await;
     assert!(frozen.is_connected() && open_text.is_connected());
 }
 

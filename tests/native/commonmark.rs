@@ -6,7 +6,7 @@ use runlane::markdown::{Node, is_safe_link, render, to_html};
 use crate::markdown::check_cuts;
 
 /// How many examples read otherwise in the dialect that `docs/markdown.md` describes.
-const DIFFERENCES: usize = 111;
+const DIFFERENCES: usize = 112;
 
 fn examples() -> Vec<(String, String)> {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/node_modules/commonmark-spec/spec.txt");

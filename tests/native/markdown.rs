@@ -209,8 +209,10 @@ fn unending(bytes: usize) -> Vec<String> {
         format!("[^a]: A note.\n\n{}", nested("A claim.[^a]\n\n")),
         columns("|h") + &columns("|-") + &columns("|1").repeat(bytes / 2_000),
     ];
-    texts
-        .extend(["[", "]", "\\", "$", "*a ", "![", "`", "A **long** paragraph. ", "A line.\n", "<b>x</b>"].map(nested));
+    texts.extend(
+        ["[", "]", "\\", "$", "*a ", "![", "`", "A **long** paragraph. ", "A line.\n", "]:", "\\[\n", "<b>x</b>"]
+            .map(nested),
+    );
     texts
 }
 
