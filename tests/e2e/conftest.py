@@ -202,7 +202,7 @@ def context(browser, request, faults):
     )
     context.set_default_timeout(PATIENCE_MS)
     context.on("console", on_console)
-    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("weberror", lambda error: faults.append(error.error.stack or error.error))
     context.on("request", on_request)
     yield context
     context.close()
