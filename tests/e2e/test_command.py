@@ -21,7 +21,7 @@ def test_the_demo_is_connected_and_says_that_it_is_scripted(app):
     app.shows("Matcha earns the most")
     app.settles()
     expect(app.transcript.get_by_role("row")).to_have_count(6)
-    expect(app.unfold("Tool run_sql")).to_contain_text('product"Matcha"')
+    expect(app.unfold("Tool run_sql").get_by_role("cell").first).to_have_text("Matcha")
     app.chat("Something else")
     app.shows("it has no answer to that")
 

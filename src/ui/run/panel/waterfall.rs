@@ -185,16 +185,19 @@ fn row(chart: Chart, work: Work) -> AnyView {
             class=move || {
                 format!("bar {} {}", tone(bar.get().kind), if bar.get().is_critical { "critical" } else { "" })
             }
-            aria-label=label
             on:click=go
             on:pointerenter=move |_| chart.pointed.set(Some(work))
             on:focus=move |_| chart.pointed.set(Some(work))
         >
-            <span class="bar-name">
+            // The name is drawn in two pieces, which a screen reader would read as two words.
+            <span class="hidden">{label}</span>
+            <span class="bar-name" aria-hidden="true">
                 <span class="cut">{head}</span>
                 <span>{tail}</span>
             </span>
-            <small class="bar-time">{move || length(chart, &bar.get())}</small>
+            <small class="bar-time" aria-hidden="true">
+                {move || length(chart, &bar.get())}
+            </small>
 
             <span class="track">
                 <i style:left=move || place.get().0 style:width=move || place.get().1></i>

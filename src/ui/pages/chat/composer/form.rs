@@ -75,9 +75,11 @@ pub fn input_form(schema: Schema, session: SessionHandle, gate: Gate, send: Call
 
     let binding = Binding { on_change, is_checked: is_checked.into(), on_enter: Some(send) };
     let is_object = Memo::new(move |_| value().is_some());
+    // Keyed, so that each edition has new controls, with nothing left of what was typed or chosen.
     let fields = move || {
-        edition.track();
-        untrack(|| input_members(members.clone(), last_object.get(), binding))
+        let members = members.clone();
+        let draw = move |_| input_members(members.clone(), last_object.get_untracked(), binding);
+        view! { <For each=move || [edition.get()] key=|edition| *edition children=draw /> }
     };
     let json = move || {
         let shown =
@@ -112,7 +114,7 @@ pub fn input_form(schema: Schema, session: SessionHandle, gate: Gate, send: Call
                     {button("quiet", t!(inputs.use_the_form), move || on_change.run(last_object.get()))}
                 </p>
             </Show>
-            {move || if is_json.get() { json().into_any() } else { fields.clone().into_any() }}
+            {move || if is_json.get() { json().into_any() } else { fields().into_any() }}
         </div>
     }
     .into_any()
