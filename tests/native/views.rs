@@ -174,6 +174,36 @@ fn the_slowest_of_a_batch_is_critical_and_a_long_wait_is_drawn_short() {
 }
 
 #[test]
+fn a_wait_from_history_stays_behind_the_call_that_asked() {
+    let call = r#"{"tool": {"tool_call_id": "1", "result": "", "metrics": {"duration": 1.5}}}"#;
+    // The tool ends half a second after the rounded start of what follows it.
+    let mut played = timed(&[
+        (0.0, "ToolCallStarted", call),
+        (1.0, "ToolCallCompleted", call),
+        (1.0, "ModelRequestStarted", "{}"),
+        (1.0, "ModelRequestCompleted", "{}"),
+        (1.0, "RunPaused", "{}"),
+        (5.0, "RunContinued", "{}"),
+        (5.0, "RunCompleted", "{}"),
+    ]);
+    played.conversation.mark_coarse(played.turn);
+    let bars = played.conversation.waterfall(played.turn, &no_servers).bars;
+    assert_eq!(
+        bars.iter().map(|bar| (bar.kind, bar.span.start)).collect::<Vec<_>>(),
+        [(BarKind::Tool, 0.0), (BarKind::Model, 1_500.0), (BarKind::Waiting, 1_500.0)]
+    );
+    assert_eq!(bars[2].span.end, Some(5_000.0));
+}
+
+#[test]
+fn an_approved_call_from_history_works_after_its_wait() {
+    let played = Played::stored(V3, "agent-hitl-confirm.continue");
+    let bars = played.conversation.waterfall(played.turn, &no_servers).bars;
+    let kinds: Vec<_> = bars.iter().map(|bar| bar.kind).collect();
+    assert_eq!(kinds, [BarKind::Model, BarKind::Waiting, BarKind::Tool, BarKind::Model]);
+}
+
+#[test]
 fn a_step_that_held_its_events_back_is_timed_by_their_stamps() {
     let stamped = |second: u32| format!(r#"{{"step_id": "a", "created_at": {second}}}"#);
     let played = timed(&[(7.5, "StepStarted", &stamped(1)), (7.5, "StepCompleted", &stamped(7))]);

@@ -1,6 +1,7 @@
 //! Where a turn's time went: a bar for each model call, tool call, function and wait.
 
 use super::ServerOf;
+use crate::agno::pause::{Pause, Subject};
 use crate::agno::step::StepKind;
 use crate::model::{Conversation, PartId, PartKind, RunId, Source, Span, Status, TurnId};
 use crate::rows::ticks;
@@ -194,7 +195,14 @@ impl Conversation {
         for (part_id, part) in self.parts(id) {
             bars.extend(std::iter::from_fn(|| calls.next_if(|(from, _)| *from <= part_id)).map(|(_, bar)| bar));
             match &part.kind {
-                PartKind::Pause(_) => bars.push(bar(Work::Wait(part_id), BarKind::Waiting, Some(part_id), part.span)),
+                PartKind::Pause(pause) => {
+                    // A call gets its card when it is asked about, but works only after the wait.
+                    let asked = bars.iter().rev().take_while(|bar| self.is_asked_about(bar.of, pause)).count();
+                    bars.insert(
+                        bars.len() - asked,
+                        bar(Work::Wait(part_id), BarKind::Waiting, Some(part_id), part.span),
+                    );
+                }
                 // A call that the user answered did no work.
                 PartKind::Tool(tool) if tool.has_started => {
                     let kind = match self.part_status(part_id) {
@@ -219,19 +227,30 @@ impl Conversation {
         }
         bars
     }
+
+    fn is_asked_about(&self, work: Work, pause: &Pause) -> bool {
+        let Work::Tool(part) = work else { return false };
+        let is_named = |name: &str| self[part].tool().is_some_and(|tool| tool.name == name);
+        pause.asks.iter().any(|ask| matches!(&ask.subject, Subject::Tool { call, .. } if is_named(&call.name)))
+    }
 }
 
-/// History rounds starts down to the second. But tools start after their model call, and the next call after them.
+/// History rounds starts down to the second. But tools start after their model call or their approval,
+/// and a call or a wait starts after all that came before it.
 fn put_in_sequence(bars: &mut [Bar]) {
-    let mut last_call_end = f64::MIN;
+    let mut tools_from = f64::MIN;
     let mut last_end = f64::MIN;
-    for bar in bars.iter_mut().filter(|bar| bar.kind != BarKind::Waiting) {
-        let is_call = matches!(bar.of, Work::ModelCall(..));
-        let delay = (if is_call { last_end } else { last_call_end } - bar.span.start).clamp(0.0, COARSE_OVERLAP_MS);
-        bar.span = Span { start: bar.span.start + delay, end: bar.span.end.map(|end| end + delay) };
-        last_end = last_end.max(bar.span.end.unwrap_or(bar.span.start));
-        if is_call {
-            last_call_end = bar.span.end.unwrap_or(bar.span.start);
+    for bar in bars {
+        let is_wait = bar.kind == BarKind::Waiting;
+        let is_alone = is_wait || matches!(bar.of, Work::ModelCall(..));
+        let delay = (if is_alone { last_end } else { tools_from } - bar.span.start).clamp(0.0, COARSE_OVERLAP_MS);
+        let start = bar.span.start + delay;
+        // Work has a measured length. A wait has only the time of its end.
+        let end = bar.span.end.map(|end| if is_wait { end.max(start) } else { end + delay });
+        bar.span = Span { start, end };
+        last_end = last_end.max(end.unwrap_or(start));
+        if is_alone {
+            tools_from = end.unwrap_or(start);
         }
     }
 }
