@@ -117,7 +117,7 @@ await time('List 500 of them', async () => {
   for (let more = 0; more < 19; more++) await page.locator('.sessions .more').click().then(() => page.waitForTimeout(100));
 });
 await time('Filter those sessions', () => named('Filter sessions').pressSequentially('99', { delay: 80 }));
-await time('Open the Agents page', () => page.locator('.pages a:text-is("Agents")').click());
+await time('Open the Agents page', () => page.locator('.rail a:has-text("Agents")').click());
 await time('Search it', () => named('Search agents').pressSequentially('agent 4', { delay: 80 }));
 await time('Open the palette and search', () => page.keyboard.press('Control+k').then(() => page.keyboard.type('ion 12', { delay: 80 })));
 
